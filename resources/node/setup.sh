@@ -1,0 +1,68 @@
+# Requests that put Labyard on a node and take it off again.
+
+on_check() {
+  echo "system $(uname -s)"
+  for tool in cat cp df grep head mkdir mkfifo mv readlink rm rmdir setsid sleep stat tail; do
+    command -v "$tool" >/dev/null || echo "missing $tool"
+  done
+  (mark_as 999999999999999999 && grep -q 999999999999999999 /proc/self/limits) || echo "unmarkable"
+  echo "hostname $(uname -n)"
+  echo "home $HOME"
+}
+
+# Arguments: ROOT VERSION, then a name and a text for each script.
+on_install() (
+  root=$1 scripts=$1/agent/$2
+  shift 2
+  mkdir -p "${root%/*}/" && umask 077 && mkdir -p "$scripts" "$root/active" "$root/attempts" || exit
+  [ -O "$root" ] || ! echo "$root belongs to another account" || exit
+  while [ $# -ge 2 ]; do
+    if [ ! -s "$scripts/$1" ]; then
+      printf %s "$2" >"$scripts/$1.$$" && mv -f "$scripts/$1.$$" "$scripts/$1" || exit
+    fi
+    shift 2
+  done
+)
+
+# Arguments: LINE. The line ends with the node's id, so nodes that share a home each have their own.
+on_authorize() (
+  umask 077
+  keys=$HOME/.ssh/authorized_keys
+  mkdir -p "${keys%/*}" || exit
+  grep -qsxF -- "$1" "$keys" && exit
+  if [ -s "$keys" ] && [ -n "$(tail -c 1 "$keys")" ]; then echo >>"$keys"; fi
+  printf '%s\n' "$1" >>"$keys"
+)
+
+# Arguments: LINE.
+on_revoke() (
+  keys=$(readlink -f "$HOME/.ssh/authorized_keys") && grep -qsxF -- "$1" "$keys" || exit 0
+  copy=$keys.labyard.$$
+  cp -p "$keys" "$copy" || exit
+  grep -avxF -- "$1" "$keys" >"$copy"
+  # Status 1 means only that no line is left.
+  [ $? -le 1 ] && mv -f "$copy" "$keys" && exit
+  rm -f "$copy"
+  exit 1
+)
+
+# Arguments: ROOT keep|delete.
+on_uninstall() (
+  [ -d "$1" ] || exit 0
+  cd "$1" || exit
+  signal_supervisor TERM
+  scan_processes
+  for marker in active/*; do
+    if find_processes "${marker#active/}"; then signal_processes KILL; fi
+  done
+  rm -rf agent active events supervisor || exit
+  if [ "$2" = delete ]; then
+    # Jobs may leave folders that forbid deleting what is in them.
+    chmod -R u+w attempts 2>/dev/null
+    rm -rf attempts || exit
+  fi
+  cd / && rmdir "$1/attempts" 2>/dev/null
+  rmdir "$1" 2>/dev/null
+  case $1 in */.labyard/*) rmdir "${1%/*}" 2>/dev/null ;; esac
+  exit 0
+)

@@ -1,0 +1,101 @@
+# One for each node and account. It enforces time limits, carries out cancels and ends what finished
+# tasks left behind, whether or not a controller is connected. Arguments: BOOT-ID AGENT-IDENTITY.
+
+boot=$1 agent=$2
+IFS=$blanks
+# A runner writes its identity at once; after this many seconds it is taken never to have started.
+start_patience=60
+
+# Sends TERM to the processes in `pids` the first time, and KILL once the grace period has passed.
+end_processes() {
+  pause=0.2
+  eval "kill_at=\${kill_at_$attempt-}"
+  if [ -z "$kill_at" ]; then
+    eval "kill_at_$attempt=$((now + grace))"
+    signal_processes TERM
+    signal_processes CONT
+  elif [ "$now" -ge "$kill_at" ]; then
+    signal_processes KILL
+  fi
+}
+
+# Looks through /proc at most once a round, and only in rounds that need it.
+has_processes() {
+  [ -n "$scanned" ] || scan_processes
+  scanned=yes
+  find_processes "$attempt"
+}
+
+has_runner() {
+  runner=
+  { read -r runner <"$folder/runner"; } 2>/dev/null
+  if [ -n "$runner" ]; then is_alive "$runner"; else [ "$now" -lt $((claimed + start_patience)) ]; fi
+}
+
+# Arguments: the cause to record if the runner left no result.
+retire() {
+  if [ -d "$folder" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1 - - - - - -" || return; fi
+  retired="$retired active/$attempt"
+  unset "kill_at_$attempt"
+}
+
+supervise() {
+  folder=attempts/$attempt
+  [ -d "$folder" ] || [ -s "active/$attempt" ] || return
+  read -r claimed_boot claimed limit grace <"active/$attempt"
+  # A marker is whole before its folder exists, so one that is empty now was emptied by a power cut.
+  [ "$claimed_boot" = "$boot" ] || { retire rebooted; return; }
+
+  if [ -s "$folder/result" ]; then
+    case "$finished " in *" $attempt "*) ;; *) return ;; esac
+    if has_processes; then end_processes; else retire; fi
+    return
+  fi
+
+  if [ "$limit" -gt 0 ] && [ "$now" -gt $((claimed + limit)) ] && [ ! -e "$folder/stop" ]; then
+    true >>"$folder/overdue"
+    true >>"$folder/stop"
+  fi
+  if [ -e "$folder/stop" ]; then
+    pause=0.2
+    if has_processes; then
+      true >>"$folder/signalled"
+      end_processes
+      return
+    fi
+  fi
+  # With its runner killed a task may work on, but nobody will learn its exit code.
+  has_runner || has_processes || retire vanished
+}
+
+is_replaced() {
+  { read -r newest <supervisor; } 2>/dev/null && [ "$newest" != "$self" ] && is_alive "$newest"
+}
+
+trap 'pause=0' USR1
+identify $$
+self=$identity
+echo "$self" >supervisor
+
+until is_replaced || [ ! -d active ]; do
+  pause=1 scanned='' retired='' finished=''
+  is_alive "$agent" || agent=
+  set -- active/[0-9]*
+  if [ -e "$1" ]; then
+    read_clock
+    # Listed before any scan, because a scan made before a task ended may have missed its children.
+    for marker; do
+      if [ -s "attempts/${marker#active/}/result" ]; then finished="$finished ${marker#active/}"; fi
+    done
+    for marker; do
+      attempt=${marker#active/}
+      supervise
+    done
+    # shellcheck disable=SC2086
+    [ -z "$retired" ] || rm -f $retired
+  elif [ -z "$agent" ]; then
+    exit
+  fi
+  sleep "$pause" &
+  wait $! || { kill $! && wait $!; }
+done

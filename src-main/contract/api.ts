@@ -1,0 +1,69 @@
+import type { JobState } from '../model/job'
+import { problemOf, Refusal, type Problem } from '../model/notices'
+import type { OnboardingStep, Question } from '../model/onboarding'
+import type { QueuePlan } from '../model/queues'
+import type { Settings } from '../model/settings'
+import type { Input, Method } from './inputs'
+import type * as views from './views'
+
+interface Results {
+  'lab.status': views.LabStatus
+  'settings.get': Settings
+  'members.list': views.MemberView[]
+  'queues.list': views.QueueView[]
+  'queues.plan': QueuePlan
+  'nodes.list': views.NodeView[]
+  'nodes.show': views.NodeDetail
+  'nodes.add': { name: string }
+  'nodes.remove': { leftBehind: string | null }
+  'nodes.folders': { path: string; folders: string[] }
+  'jobs.submit': { id: number }
+  'jobs.runAgain': { id: number }
+  'jobs.list': views.JobSummary[]
+  'jobs.show': views.JobDetail
+  'jobs.wait': { id: number; state: JobState }[]
+  'jobs.log': views.LogChunk
+}
+
+/** Methods that only change something answer with nothing. */
+export type Result<M extends Method> = M extends keyof Results ? Results[M] : undefined
+
+export type Topic = 'jobs' | 'nodes' | 'queues' | 'settings'
+
+export type LabEvent =
+  | { type: 'changed'; topics: Topic[] }
+  | { type: 'step'; ticket: string; step: OnboardingStep }
+  | { type: 'question'; ticket: string; question: Question }
+
+/** Refusals travel as values, because neither IPC nor JSON keeps an error's fields. */
+export type Outcome = { result: unknown } | { problem: Problem }
+
+export interface Client {
+  call<M extends Method>(method: M, input: Input<M>): Promise<Result<M>>
+  onEvent(listener: (event: LabEvent) => void): () => void
+}
+
+export interface Transport {
+  request(method: string, input: unknown): Promise<Outcome>
+  onEvent: Client['onEvent']
+}
+
+export async function outcomeOf(work: () => Promise<unknown>): Promise<Outcome> {
+  try {
+    return { result: await work() }
+  } catch (error) {
+    if (!(error instanceof Refusal)) console.error(error)
+    return { problem: problemOf(error) }
+  }
+}
+
+export function clientOver(transport: Transport): Client {
+  return {
+    async call<M extends Method>(method: M, input: Input<M>) {
+      const outcome = await transport.request(method, input)
+      if ('problem' in outcome) throw Refusal.of(outcome.problem)
+      return outcome.result as Result<M>
+    },
+    onEvent: (listener) => transport.onEvent(listener),
+  }
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod'
+import { DEFAULT_REQUEST, JOB_STATES, MAX_TASKS } from '../model/job'
+import type { QueueConfig } from '../model/queues'
+import { KEEP_AWAKE_CHOICES } from '../model/settings'
+import { formatCpus, formatDuration, formatMemory } from '../model/units'
+
+/** The message carries the bounds in the user's units, for the `outOfRange` notice. */
+function between(least: number, most: number, format: (value: number) => string = String) {
+  const error = `${format(least)}…${format(most)}`
+  return z.number().min(least, error).max(most, error).int()
+}
+
+const nothing = z.object({})
+const text = z.string().max(4096)
+const path = text.regex(/^[^\0\n]+$/)
+const jobId = z.number().int()
+const jobIds = z.strictObject({ ids: z.array(jobId).max(100_000) })
+const named = z.strictObject({ name: text })
+const cpuMilli = between(10, 100_000_000, formatCpus)
+const memoryMiB = between(1, 1024 ** 3, formatMemory)
+
+const queueConfig: z.ZodType<QueueConfig, QueueConfig> = z.strictObject({
+  name: text,
+  guaranteePercent: z.number(),
+  maximumPercent: z.number(),
+  get children() {
+    return z.array(queueConfig)
+  },
+})
+
+const offer = {
+  cpuMilli: cpuMilli.optional(),
+  memoryMiB: memoryMiB.optional(),
+  dedicated: z.boolean().default(false),
+}
+
+/** Onboarding events carry the caller's `ticket`. Questions are asked only of an `interactive` caller. */
+const conversation = { ticket: text.default(''), interactive: z.boolean().default(false) }
+
+export const inputs = {
+  'lab.status': nothing,
+  'settings.get': nothing,
+  'settings.update': z.strictObject({ adminName: text, keepAwake: z.enum(KEEP_AWAKE_CHOICES) }).partial(),
+
+  'members.list': nothing,
+  'members.add': named,
+
+  'queues.list': nothing,
+  'queues.plan': nothing,
+  'queues.apply': z.strictObject({ root: queueConfig, defaultQueue: text }),
+
+  'nodes.list': nothing,
+  'nodes.show': named,
+  'nodes.add': z.strictObject({
+    /** Null adds this computer. */
+    target: text.nullable(),
+    port: between(1, 65_535).optional(),
+    keyFile: path.optional(),
+    sshConfig: path.optional(),
+    fingerprint: text.optional(),
+    name: text.optional(),
+    folder: path.optional(),
+    ...offer,
+    ...conversation,
+  }),
+  'nodes.answer': z.strictObject({ ticket: text, answer: text.nullable() }),
+  'nodes.reconnect': named.extend({ fingerprint: text.optional(), ...conversation }),
+  'nodes.retry': nothing,
+  'nodes.update': named.extend({ folder: path, ...offer }),
+  'nodes.declareLost': named,
+  'nodes.remove': named.extend({ outputs: z.enum(['keep', 'delete']).optional() }),
+  'nodes.folders': named.extend({ path }),
+
+  'jobs.submit': z.strictObject({
+    name: z.string().max(200).optional(),
+    command: z.union([z.strictObject({ argv: z.array(z.string()) }), z.strictObject({ shell: z.string() })]),
+    workdir: path.optional(),
+    env: z.record(z.string(), z.string()).default({}),
+    cpuMilli: cpuMilli.default(DEFAULT_REQUEST.cpuMilli),
+    memoryMiB: memoryMiB.default(DEFAULT_REQUEST.memoryMiB),
+    gpus: between(0, 1024).default(DEFAULT_REQUEST.gpus),
+    timeLimitSeconds: between(1, 366 * 86_400, formatDuration).optional(),
+    taskCount: between(1, MAX_TASKS).default(1),
+    queue: text.optional(),
+    member: text.optional(),
+    node: text.optional(),
+  }),
+  'jobs.runAgain': z.strictObject({ id: jobId }),
+  'jobs.list': z.strictObject({
+    states: z.array(z.enum(JOB_STATES)).optional(),
+    /** Newest first, starting below this id. */
+    before: jobId.optional(),
+    limit: between(1, 10_000).default(100),
+  }),
+  'jobs.show': z.strictObject({ id: jobId }),
+  'jobs.wait': jobIds,
+  'jobs.cancel': jobIds,
+  'jobs.log': z.strictObject({
+    id: jobId,
+    task: z.number().int().default(0),
+    /** Negative counts from the end. */
+    offset: z.number().int().default(0),
+  }),
+}
+
+export type Method = keyof typeof inputs
+export type Input<M extends Method> = z.input<(typeof inputs)[M]>
+export type ValidInput<M extends Method> = z.output<(typeof inputs)[M]>

@@ -1,0 +1,1 @@
+export type Words<Group> = { [Code in keyof Group]: (params: Group[Code]) => string }

@@ -1,0 +1,20 @@
+import type { LabStatus } from '../../views'
+import { count } from './jobs'
+
+export const desktopWords = {
+  open: 'Open Labyard',
+  quit: 'Quit',
+  keepOpen: 'Keep Labyard open',
+  cannotStart: 'Labyard cannot run',
+  quitQuestion: 'Quit Labyard?',
+  stillRunning: 'Labyard is still scheduling jobs. Open or quit it from the tray.',
+  summary: ({ runningTasks, waitingTasks }: LabStatus) => `${runningTasks} running, ${waitingTasks} waiting`,
+  quitConsequences: ({ runningTasks, waitingTasks }: LabStatus) =>
+    [
+      runningTasks > 0 &&
+        `${count(runningTasks, 'task')} will keep running, with time limits still enforced. You will see the results when you open Labyard again.`,
+      waitingTasks > 0 && `${count(waitingTasks, 'task')} will wait: nothing new starts until Labyard is open.`,
+    ]
+      .filter(Boolean)
+      .join('\n\n'),
+}

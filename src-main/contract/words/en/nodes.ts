@@ -1,0 +1,68 @@
+import type { NodeErrors } from '../../../model/notices'
+import type { Question } from '../../../model/onboarding'
+import { formatMemory } from '../../../model/units'
+import type { Words } from '../catalogue'
+import { count } from './jobs'
+
+export const nodeErrors: Words<NodeErrors> = {
+  connecting: () => 'Connecting…',
+  hostNotFound: ({ host }) => `The name ${host} was not found. Check its spelling, and your network or VPN.`,
+  connectionRefused: ({ host }) => `${host} refused the connection. Check the port, and that sshd runs there.`,
+  hostUnreachable: ({ host }) => `${host} does not answer. Check that it is on, and your network or VPN.`,
+  connectionLost: ({ detail }) => `The connection was lost (${detail}). Labyard keeps trying.`,
+  notSsh: ({ host, detail }) => `${host} did not complete an SSH handshake (${detail}). Check the port.`,
+  proxyUnsupported: ({ host }) =>
+    `Your SSH configuration reaches ${host} through ProxyJump or ProxyCommand, which Labyard cannot use. Forward a port with "ssh -L" and add that.`,
+  hostKeyUnknown: ({ host, fingerprint }) =>
+    `${host} is not a known host. If ${fingerprint} is its fingerprint, add it again with --fingerprint.`,
+  hostKeyChanged: ({ host, fingerprint }) =>
+    `The host key of ${host} has changed to ${fingerprint}, so nothing was sent to it. If the machine was reinstalled, reconnect and confirm the new key.`,
+  knownHostsDiffers: ({ host, fingerprint, file }) =>
+    `The host key of ${host} has changed or is revoked: ${file} does not allow ${fingerprint}, so nothing was sent. If the machine was reinstalled, remove its old line with "ssh-keygen -R".`,
+  fingerprintDiffers: ({ host, fingerprint }) =>
+    `The host key of ${host} has the fingerprint ${fingerprint}, not the one you gave, so nothing was sent. Check the address.`,
+  loginRefused: ({ host, user }) =>
+    `${host} accepted none of your keys for ${user}. Check the user name, or give the key file that ssh uses.`,
+  passwordNeeded: ({ host, user }) =>
+    `${host} accepted none of your keys for ${user}. To type a password, use the window or a terminal.`,
+  wrongPassword: ({ host, user }) => `${host} refused the password for ${user}. Check both, then try again.`,
+  ownKeyRefused: ({ host }) =>
+    `${host} does not accept the key that Labyard installed, and Labyard keeps no passwords. Allow key logins in sshd, and make sure that only you can write to your home folder and ~/.ssh.`,
+  unreadableFile: ({ file, detail }) => `${file} cannot be read (${detail}).`,
+  badKeyFile: ({ file }) =>
+    `${file} is not a private key that Labyard can read. Choose the file without .pub, or convert it to OpenSSH's format with "ssh-keygen -p -f FILE".`,
+  passphraseNeeded: ({ file }) => `${file} needs its passphrase. Type it in the window or a terminal, or run ssh-add first.`,
+  declined: () => 'Stopped at your request. Nothing was changed.',
+  noShell: ({ output }) =>
+    `The login worked, but sh did not start. The account needs a working shell.${output && ` It said: ${output}`}`,
+  notLinux: ({ system }) => `Nodes must run Linux, and this machine runs ${system}.`,
+  missingTools: ({ tools }) => `The machine lacks ${tools.join(', ')}. Install coreutils, grep and util-linux there.`,
+  cannotMarkTasks: () =>
+    'Labyard follows tasks by their file-lock limit, which it cannot set here. It needs 64-bit Linux with dash, bash or BusyBox as sh, and no "locks" line in limits.conf.',
+  cannotInstall: ({ folder, detail }) => `Labyard cannot write to ${folder} (${detail}). Free some space, or choose another folder.`,
+  testJobFailed: ({ detail }) => `The test job did not run properly (${detail}). Try a folder on a local disk.`,
+  agentFailed: ({ detail }) => `The node's agent reported: ${detail}`,
+  launchRefused: ({ detail }) => `It could not start a task (${detail}). Labyard tries again shortly.`,
+  alreadyAdded: ({ name }) => `This machine is already in the lab, as ${name}.`,
+  memoryOverMachine: ({ memoryMiB }) => `The machine has only ${formatMemory(memoryMiB)} of memory. Offer no more than that.`,
+  nodeBusy: ({ name, tasks }) => `${name} has ${count(tasks, 'unfinished task')}. Cancel or wait, then try again.`,
+  nodeHasOutputs: ({ name, folder }) => `${name} holds logs and outputs in ${folder}. Choose whether to keep or delete them.`,
+  nodeNotConnected: ({ name }) => `${name} is unreachable. Wait for it to return, or declare it lost if it never will.`,
+  nodeIsConnected: ({ name }) => `${name} is answering, so it is not lost. Cancel its jobs instead.`,
+  declaredLost: () => 'Declared lost. Reconnect to use it again, or remove it.',
+  noSuchFolder: ({ folder }) => `${folder} does not exist there, or may not be entered.`,
+  logGone: ({ node }) => `The log was on ${node}, and the node or the log has been removed.`,
+}
+
+export function questionInWords(question: Question): string {
+  switch (question.kind) {
+    case 'newHostKey':
+      return `${question.host} is new to Labyard. Is this its fingerprint?`
+    case 'changedHostKey':
+      return `The host key of ${question.host} has changed. Trust the new one only if you know that the machine was reinstalled.`
+    case 'password':
+      return `${question.again ? 'That was refused. ' : ''}Password for ${question.user} on ${question.host}`
+    case 'passphrase':
+      return `${question.again ? 'That was wrong. ' : ''}Passphrase for ${question.file}`
+  }
+}

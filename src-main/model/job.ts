@@ -1,0 +1,110 @@
+import { Refusal, type Endings } from './notices'
+import type { Resources } from './resources'
+
+export const JOB_STATES = ['waiting', 'running', 'unknown', 'succeeded', 'failed', 'cancelled'] as const
+export type JobState = (typeof JOB_STATES)[number]
+export const ENDED_STATES: readonly JobState[] = ['succeeded', 'failed', 'cancelled']
+export const hasEnded = (state: JobState): boolean => ENDED_STATES.includes(state)
+
+export type Command = { argv: string[] } | { shell: string }
+
+export interface JobSpec {
+  command: Command
+  /** Without one, each attempt works in an empty folder of its own. */
+  workdir?: string
+  env: Record<string, string>
+  request: Resources
+  timeLimitSeconds?: number
+  /** The only node that the job may run on. */
+  node?: string
+}
+
+export interface Job {
+  id: number
+  name: string
+  member: string
+  queue: string
+  spec: JobSpec
+  taskCount: number
+  /** Never `unknown`, which depends on the nodes and so is worked out when asked. */
+  state: JobState
+  cancelRequested: boolean
+  submittedAt: number
+  startedAt: number | null
+  endedAt: number | null
+}
+
+export type EndCause = keyof Endings
+
+export interface Attempt {
+  /** Eighteen random digits. */
+  id: string
+  jobId: number
+  taskIndex: number
+  nodeId: string
+  nodeName: string
+  /** The node's folder for Labyard when the attempt started. */
+  root: string
+  bootId: string
+  /** The node has been seen to hold it, so it is never launched again. */
+  confirmed: boolean
+  startedAt: number
+  endedAt: number | null
+  cause: EndCause | null
+  exitCode: number | null
+  peakMemoryMiB: number | null
+  cpuSeconds: number | null
+}
+
+export function endedState({ cause, exitCode }: Pick<Attempt, 'cause' | 'exitCode'>): JobState {
+  if (cause === 'cancelled') return 'cancelled'
+  return cause === 'exited' && exitCode === 0 ? 'succeeded' : 'failed'
+}
+
+export const DEFAULT_REQUEST: Resources = { cpuMilli: 1000, memoryMiB: 1024, gpus: 0 }
+export const GRACE_SECONDS = 15
+export const MAX_TASKS = 100_000
+/** Linux passes at most 128 KiB in one string, and an order reaches its runner as one. */
+const MAX_TEXT_KIB = 100
+
+const quoted = (word: string): string =>
+  /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`
+
+/** The command as it would be typed in a shell. */
+export function commandLine(command: Command): string {
+  return 'shell' in command ? command.shell : command.argv.map(quoted).join(' ')
+}
+
+export function defaultJobName(command: Command): string {
+  return [...commandLine(command).slice(0, 400).trim().replace(/\s+/g, ' ')].slice(0, 80).join('')
+}
+
+function checkVariableName(name: string): void {
+  if (!/^[A-Za-z_]\w*$/.test(name)) throw new Refusal('badVariable', { text: name }, 'env')
+}
+
+/** Variables from `NAME=value` entries. Values are taken exactly as written. */
+export function parseVariables(entries: string[]): Record<string, string> {
+  return Object.fromEntries(
+    entries.map((entry) => {
+      const [, name, value] = /^\s*(?:export\s+)?([^=]*?)\s*=(.*)$/s.exec(entry) ?? []
+      if (name === undefined || value === undefined) throw new Refusal('badVariable', { text: entry }, 'env')
+      checkVariableName(name)
+      return [name, value]
+    }),
+  )
+}
+
+export function checkJobSpec({ command, workdir = '', env }: JobSpec): void {
+  const words = 'shell' in command ? [command.shell] : command.argv
+  if (!words[0]?.trim()) throw new Refusal('emptyCommand', {}, 'command')
+  Object.keys(env).forEach(checkVariableName)
+
+  let bytes = 0
+  for (const [field, texts] of Object.entries({ command: words, workdir: [workdir], env: Object.entries(env).flat() })) {
+    const text = texts.join(' ')
+    if (text.includes('\0')) throw new Refusal('zeroByte', {}, field)
+    bytes += new TextEncoder().encode(text).length
+    if (bytes > MAX_TEXT_KIB * 1024) throw new Refusal('jobTooLarge', { kib: MAX_TEXT_KIB }, field)
+  }
+}

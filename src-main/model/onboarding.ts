@@ -1,0 +1,34 @@
+import { Refusal } from './notices'
+
+export const ONBOARDING_STEPS = ['connect', 'check', 'deploy', 'reading', 'testJob'] as const
+export type OnboardingStep = (typeof ONBOARDING_STEPS)[number]
+
+export type Question =
+  | { kind: 'newHostKey' | 'changedHostKey'; host: string; fingerprint: string }
+  | { kind: 'password'; host: string; user: string; again: boolean }
+  | { kind: 'passphrase'; file: string; again: boolean }
+
+/** Resolves to null if the person declines. Any text accepts a host key. */
+export type Ask = (question: Question) => Promise<string | null>
+
+export interface Target {
+  user?: string
+  host: string
+  port?: number
+}
+
+export function parsePort(text: string, field = 'port'): number {
+  const port = /^\d+$/.test(text.trim()) ? Number(text) : 0
+  if (port < 1 || port > 65_535) throw new Refusal('badPort', { text }, field)
+  return port
+}
+
+/** Reads `host`, `user@host`, `user@host:port` and `user@[::1]:port`, also as pasted after `ssh`. */
+export function parseTarget(text: string): Target {
+  const address = text.trim().replace(/^ssh(\s+|:\/\/)/, '')
+  const [, user, bracketed, named, port, bareIpv6] =
+    /^(?:(\S+)@)?(?:(?:\[([\w:.%]+)\]|([\p{L}\p{N}_.-]+))(?::(\w*))?|([\da-f]*:[\w:.%]+))$/iu.exec(address) ?? []
+  const host = bracketed ?? named ?? bareIpv6
+  if (host === undefined) throw new Refusal('badTarget', { text }, 'target')
+  return { user, host, port: port === undefined ? undefined : parsePort(port, 'target') }
+}
