@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { DEFAULT_REQUEST, JOB_STATES, MAX_TASKS } from '../model/job'
 import type { QueueConfig } from '../model/queues'
 import { KEEP_AWAKE_CHOICES } from '../model/settings'
-import { formatCpus, formatDuration, formatMemory } from '../model/units'
+import { formatAmount, formatDuration, formatMemory } from '../model/units'
 
 /** The message carries the bounds in the user's units, for the `outOfRange` notice. */
 function between(least: number, most: number, format: (value: number) => string = String) {
@@ -16,7 +16,7 @@ const path = text.regex(/^[^\0\n]+$/)
 const jobId = z.number().int()
 const jobIds = z.strictObject({ ids: z.array(jobId).max(100_000) })
 const named = z.strictObject({ name: text })
-const cpuMilli = between(10, 100_000_000, formatCpus)
+const cpuMilli = between(10, 100_000_000, (amount) => formatAmount('cpuMilli', amount))
 const memoryMiB = between(1, 1024 ** 3, formatMemory)
 
 const queueConfig: z.ZodType<QueueConfig, QueueConfig> = z.strictObject({

@@ -68,10 +68,12 @@ export interface NodeView {
   outside: Resources
   free: Resources
   runningTasks: number
-  reading: Omit<Reading, 'tasks'> | null
+  /** Without its tasks. */
+  reading: Reading | null
 }
 
 export interface NodeDetail extends NodeView {
+  hasOutputs: boolean
   tasks: { jobId: number; jobName: string; member: string; request: Resources; usage: TaskUsage | null }[]
 }
 

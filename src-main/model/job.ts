@@ -101,10 +101,20 @@ export function checkJobSpec({ command, workdir = '', env }: JobSpec): void {
   Object.keys(env).forEach(checkVariableName)
 
   let bytes = 0
-  for (const [field, texts] of Object.entries({ command: words, workdir: [workdir], env: Object.entries(env).flat() })) {
+  for (const [field, texts] of Object.entries({
+    command: words,
+    workdir: [workdir],
+    env: Object.entries(env).flat(),
+  })) {
     const text = texts.join(' ')
     if (text.includes('\0')) throw new Refusal('zeroByte', {}, field)
     bytes += new TextEncoder().encode(text).length
     if (bytes > MAX_TEXT_KIB * 1024) throw new Refusal('jobTooLarge', { kib: MAX_TEXT_KIB }, field)
   }
+}
+
+/** Eighteen digits, because the id is also a limit that marks the attempt's processes. See resources/node/common.sh. */
+export function attemptIdFrom(random: () => number): string {
+  const nineDigits = () => String(1e8 + Math.floor(random() * 9e8))
+  return nineDigits() + nineDigits()
 }

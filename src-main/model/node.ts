@@ -1,3 +1,4 @@
+import { Refusal } from './notices'
 import type { Resources } from './resources'
 
 export type NodeState = 'ready' | 'unreachable' | 'draining' | 'unhealthy'
@@ -66,6 +67,15 @@ export function offerOf({ machine, settings }: Pick<LabNode, 'machine' | 'settin
     gpus: 0,
   }
 }
+
+export function checkOffer({ memoryMiB = 0 }: NodeSettings, machine: Machine): void {
+  if (memoryMiB > machine.memoryMiB)
+    throw new Refusal('memoryOverMachine', { memoryMiB: machine.memoryMiB }, 'memoryMiB')
+}
+
+/** Two nodes in one place would be one machine counted twice, whatever their accounts. */
+export const placeOf = (ssh: { host: string; port: number } | null): string =>
+  ssh ? `${ssh.host.toLowerCase()} ${ssh.port}` : 'this computer'
 
 export interface TaskUsage {
   cpuMilli: number

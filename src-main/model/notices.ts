@@ -92,6 +92,7 @@ export interface NodeErrors {
   nodeBusy: { name: string; tasks: number }
   nodeHasOutputs: { name: string; folder: string }
   nodeNotConnected: { name: string }
+  nodeChanging: { name: string }
   nodeIsConnected: { name: string }
   declaredLost: None
   noSuchFolder: { folder: string }
@@ -110,7 +111,9 @@ export interface ControllerErrors {
 /** Everything that Labyard has to say is a code with parameters, which `contract/words` puts in words. */
 export type Notices = WaitingReasons & Endings & InputErrors & QueueErrors & NodeErrors & ControllerErrors
 export type NoticeCode = keyof Notices
-export type Notice<Code extends NoticeCode = NoticeCode> = { [C in Code]: { code: C; params: Notices[C] } }[Code]
+export type Notice<Code extends NoticeCode = NoticeCode> = {
+  [C in Code]: { code: C; params: Notices[C] }
+}[Code]
 export type WaitingReason = Notice<keyof WaitingReasons>
 
 /** A notice, and the field of the request that it is about. */

@@ -27,7 +27,8 @@ export function parsePort(text: string, field = 'port'): number {
 export function parseTarget(text: string): Target {
   const address = text.trim().replace(/^ssh(\s+|:\/\/)/, '')
   const [, user, bracketed, named, port, bareIpv6] =
-    /^(?:(\S+)@)?(?:(?:\[([\w:.%]+)\]|([\p{L}\p{N}_.-]+))(?::(\w*))?|([\da-f]*:[\w:.%]+))$/iu.exec(address) ?? []
+    /^(?:(\S+)@)?(?:(?:\[([\w:.%]+)\]|([\p{L}\p{N}_.-]+))(?::(\w*))?|([\da-f]*:[\w:.%]+))$/iu.exec(address) ??
+    []
   const host = bracketed ?? named ?? bareIpv6
   if (host === undefined) throw new Refusal('badTarget', { text }, 'target')
   return { user, host, port: port === undefined ? undefined : parsePort(port, 'target') }

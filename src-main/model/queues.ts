@@ -38,7 +38,10 @@ export const newQueue = (name: string, guaranteePercent: number): QueueConfig =>
 })
 
 export function initialPlan(): QueuePlan {
-  return { root: { ...newQueue('root', 100), children: [newQueue('default', 100)] }, defaultQueue: 'root.default' }
+  return {
+    root: { ...newQueue('root', 100), children: [newQueue('default', 100)] },
+    defaultQueue: 'root.default',
+  }
 }
 
 export const isLeaf = (queue: ResolvedQueue): boolean => queue.config.children.length === 0

@@ -17,7 +17,8 @@ export function parseCpus(text: string, field = 'cpuMilli'): number {
 
 /** MiB from `512M`, `4g` or `1.5 GiB`. A bare number is refused: people mean different units by it. */
 export function parseMemory(text: string, field = 'memoryMiB'): number {
-  const [, amount, unit = ''] = new RegExp(`^${NUMBER}\\s*([kmgt])(?:i?b)?$`).exec(text.trim().toLowerCase()) ?? []
+  const [, amount, unit = ''] =
+    new RegExp(`^${NUMBER}\\s*([kmgt])(?:i?b)?$`).exec(text.trim().toLowerCase()) ?? []
   const scale = MIB_PER_UNIT[unit]
   if (scale === undefined) throw new Refusal('badMemory', { text }, field)
   return Math.ceil(Number(amount) * scale)

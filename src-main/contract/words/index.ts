@@ -13,6 +13,12 @@ export const english: Words<Notices> = {
   ...controllerErrors,
 }
 
-export function inWords<Code extends NoticeCode>({ code, params }: { code: Code; params: Notices[Code] }): string {
+export function inWords<Code extends NoticeCode>({
+  code,
+  params,
+}: {
+  code: Code
+  params: Notices[Code]
+}): string {
   return english[code](params)
 }

@@ -13,7 +13,8 @@ export const desktopWords = {
     [
       runningTasks > 0 &&
         `${count(runningTasks, 'task')} will keep running, with time limits still enforced. You will see the results when you open Labyard again.`,
-      waitingTasks > 0 && `${count(waitingTasks, 'task')} will wait: nothing new starts until Labyard is open.`,
+      waitingTasks > 0 &&
+        `${count(waitingTasks, 'task')} will wait: nothing new starts until Labyard is open.`,
     ]
       .filter(Boolean)
       .join('\n\n'),

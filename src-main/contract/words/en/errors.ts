@@ -9,7 +9,8 @@ export const inputErrors: Words<InputErrors> = {
   badMemory: ({ text }) => `"${text}" is not an amount of memory. Give a unit, like 512M or 4G.`,
   badDuration: ({ text }) => `"${text}" is not a length of time. Write it like 90m, 2h or 1:30:00.`,
   badName: ({ text }) => `"${text}" cannot be a name. Use 1 to 64 letters, digits, - and _.`,
-  badVariable: ({ text }) => `"${text}" does not set a variable. Write NAME=value, with letters, digits and _ in the name.`,
+  badVariable: ({ text }) =>
+    `"${text}" does not set a variable. Write NAME=value, with letters, digits and _ in the name.`,
   badTarget: ({ text }) => `"${text}" is not an address. Write user@host, user@host:port or an SSH alias.`,
   badPort: ({ text }) => `"${text}" is not a port. Use a number from 1 to 65535.`,
   badPercent: ({ text }) => `"${text}" is not a percentage from 0 to 100.`,
@@ -28,7 +29,8 @@ export const inputErrors: Words<InputErrors> = {
 
 export const queueErrors: Words<QueueErrors> = {
   unknownQueue: ({ queue }) => `There is no queue named ${queue}.`,
-  ambiguousQueue: ({ queue, matches }) => `Several queues are named ${queue}. Choose from ${matches.join(', ')}.`,
+  ambiguousQueue: ({ queue, matches }) =>
+    `Several queues are named ${queue}. Choose from ${matches.join(', ')}.`,
   notALeaf: ({ queue }) => `${queue} is divided into other queues. Choose one of those.`,
   overQueueMaximum: ({ queue, resource, maximum }) =>
     `${queue} may use at most ${amountOf(resource, maximum)}. Ask for less, or choose another queue.`,
@@ -42,7 +44,8 @@ export const queueErrors: Words<QueueErrors> = {
 export const controllerErrors: Words<ControllerErrors> = {
   controllerRunning: ({ folder }) =>
     `Another Labyard controller is already using ${folder}. Quit it first, or set LABYARD_HOME to another folder.`,
-  noController: ({ folder }) => `No controller is running for ${folder}. Open Labyard, or run "labyard serve".`,
+  noController: ({ folder }) =>
+    `No controller is running for ${folder}. Open Labyard, or run "labyard serve".`,
   controllerGone: () => 'The controller stopped before it answered. Running tasks carry on.',
   newerDatabase: ({ file }) => `${file} was written by a newer Labyard. Update Labyard to open it.`,
   storageFailed: ({ detail }) =>

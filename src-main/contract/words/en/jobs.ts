@@ -32,10 +32,12 @@ export const waitingReasons: Words<WaitingReasons> = {
 }
 
 export const endings: Words<Endings> = {
-  exited: ({ code }) => `Exited with code ${code}${code in EXIT_HINTS ? `, which usually means ${EXIT_HINTS[code]}` : ''}.`,
+  exited: ({ code }) =>
+    `Exited with code ${code}${code in EXIT_HINTS ? `, which usually means ${EXIT_HINTS[code]}` : ''}.`,
   cancelled: () => 'Cancelled.',
   timeLimit: ({ seconds }) => `Stopped at its time limit of ${formatDuration(seconds)}.`,
-  noFolder: ({ folder, node }) => `The working folder ${folder} does not exist on ${node}, or may not be entered.`,
+  noFolder: ({ folder, node }) =>
+    `The working folder ${folder} does not exist on ${node}, or may not be entered.`,
   rebooted: ({ node }) => `${node} restarted before the task ended.`,
   vanished: ({ node }) =>
     `Something outside Labyard killed the task's runner or deleted its folder on ${node}, so its exit code is not known.`,

@@ -1,5 +1,5 @@
 import type { NodeErrors } from '../../../model/notices'
-import type { Question } from '../../../model/onboarding'
+import type { OnboardingStep, Question } from '../../../model/onboarding'
 import { formatMemory } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { count } from './jobs'
@@ -7,7 +7,8 @@ import { count } from './jobs'
 export const nodeErrors: Words<NodeErrors> = {
   connecting: () => 'Connecting…',
   hostNotFound: ({ host }) => `The name ${host} was not found. Check its spelling, and your network or VPN.`,
-  connectionRefused: ({ host }) => `${host} refused the connection. Check the port, and that sshd runs there.`,
+  connectionRefused: ({ host }) =>
+    `${host} refused the connection. Check the port, and that sshd runs there.`,
   hostUnreachable: ({ host }) => `${host} does not answer. Check that it is on, and your network or VPN.`,
   connectionLost: ({ detail }) => `The connection was lost (${detail}). Labyard keeps trying.`,
   notSsh: ({ host, detail }) => `${host} did not complete an SSH handshake (${detail}). Check the port.`,
@@ -31,23 +32,32 @@ export const nodeErrors: Words<NodeErrors> = {
   unreadableFile: ({ file, detail }) => `${file} cannot be read (${detail}).`,
   badKeyFile: ({ file }) =>
     `${file} is not a private key that Labyard can read. Choose the file without .pub, or convert it to OpenSSH's format with "ssh-keygen -p -f FILE".`,
-  passphraseNeeded: ({ file }) => `${file} needs its passphrase. Type it in the window or a terminal, or run ssh-add first.`,
+  passphraseNeeded: ({ file }) =>
+    `${file} needs its passphrase. Type it in the window or a terminal, or run ssh-add first.`,
   declined: () => 'Stopped at your request. Nothing was changed.',
   noShell: ({ output }) =>
     `The login worked, but sh did not start. The account needs a working shell.${output && ` It said: ${output}`}`,
   notLinux: ({ system }) => `Nodes must run Linux, and this machine runs ${system}.`,
-  missingTools: ({ tools }) => `The machine lacks ${tools.join(', ')}. Install coreutils, grep and util-linux there.`,
+  missingTools: ({ tools }) =>
+    `The machine lacks ${tools.join(', ')}. Install coreutils, grep and util-linux there.`,
   cannotMarkTasks: () =>
     'Labyard follows tasks by their file-lock limit, which it cannot set here. It needs 64-bit Linux with dash, bash or BusyBox as sh, and no "locks" line in limits.conf.',
-  cannotInstall: ({ folder, detail }) => `Labyard cannot write to ${folder} (${detail}). Free some space, or choose another folder.`,
-  testJobFailed: ({ detail }) => `The test job did not run properly (${detail}). Try a folder on a local disk.`,
+  cannotInstall: ({ folder, detail }) =>
+    `Labyard cannot write to ${folder} (${detail}). Free some space, or choose another folder.`,
+  testJobFailed: ({ detail }) =>
+    `The test job did not run properly (${detail}). Try a folder on a local disk.`,
   agentFailed: ({ detail }) => `The node's agent reported: ${detail}`,
   launchRefused: ({ detail }) => `It could not start a task (${detail}). Labyard tries again shortly.`,
   alreadyAdded: ({ name }) => `This machine is already in the lab, as ${name}.`,
-  memoryOverMachine: ({ memoryMiB }) => `The machine has only ${formatMemory(memoryMiB)} of memory. Offer no more than that.`,
-  nodeBusy: ({ name, tasks }) => `${name} has ${count(tasks, 'unfinished task')}. Cancel or wait, then try again.`,
-  nodeHasOutputs: ({ name, folder }) => `${name} holds logs and outputs in ${folder}. Choose whether to keep or delete them.`,
-  nodeNotConnected: ({ name }) => `${name} is unreachable. Wait for it to return, or declare it lost if it never will.`,
+  memoryOverMachine: ({ memoryMiB }) =>
+    `The machine has only ${formatMemory(memoryMiB)} of memory. Offer no more than that.`,
+  nodeBusy: ({ name, tasks }) =>
+    `${name} has ${count(tasks, 'unfinished task')}. Cancel or wait, then try again.`,
+  nodeHasOutputs: ({ name, folder }) =>
+    `${name} holds logs and outputs in ${folder}. Choose whether to keep or delete them (--keep-outputs or --delete-outputs).`,
+  nodeNotConnected: ({ name }) =>
+    `${name} is unreachable. Wait for it to return, or declare it lost if it never will.`,
+  nodeChanging: ({ name }) => `Another change to ${name} is under way. Try again when it is done.`,
   nodeIsConnected: ({ name }) => `${name} is answering, so it is not lost. Cancel its jobs instead.`,
   declaredLost: () => 'Declared lost. Reconnect to use it again, or remove it.',
   noSuchFolder: ({ folder }) => `${folder} does not exist there, or may not be entered.`,
@@ -65,4 +75,12 @@ export function questionInWords(question: Question): string {
     case 'passphrase':
       return `${question.again ? 'That was wrong. ' : ''}Passphrase for ${question.file}`
   }
+}
+
+export const stepWords: Record<OnboardingStep, string> = {
+  connect: 'Connect',
+  check: 'Check',
+  deploy: 'Deploy',
+  reading: 'First reading',
+  testJob: 'Test job',
 }

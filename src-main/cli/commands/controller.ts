@@ -1,0 +1,51 @@
+import type { SpawnOptions } from 'node:child_process'
+import { once } from 'node:events'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import type { Command } from 'commander'
+import { EXIT, runsWithController } from '../run'
+
+/** The oldest Node.js that better-sqlite3 runs on. */
+const DATABASE_RUNTIME = '22.12'
+
+/** Outside Electron, its package exports the path of its program. */
+const electronProgram = (): string => createRequire(__filename)('electron') as string
+
+async function runInstead(program: string, args: string[], options: SpawnOptions): Promise<void> {
+  const { spawn } = await import('node:child_process')
+  const child = spawn(program, args, options)
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal))
+  const [code] = (await once(child, 'exit')) as [number | null]
+  process.exitCode = code ?? EXIT.failed
+}
+
+export async function openApp(): Promise<void> {
+  // Chromium refuses to start as root with its sandbox on.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+  await runInstead(electronProgram(), [join(__dirname, '..', '..'), ...flags], { stdio: 'inherit', env })
+}
+
+async function serve(): Promise<void> {
+  const entry = join(__dirname, 'serve.cjs')
+  if (process.versions.node.localeCompare(DATABASE_RUNTIME, 'en', { numeric: true }) >= 0) {
+    createRequire(__filename)(entry)
+    return
+  }
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+  await runInstead(electronProgram(), [entry], { stdio: ['ignore', 'inherit', 'inherit', 'ipc'], env })
+}
+
+export function addControllerCommands(program: Command): void {
+  program.command('serve').description('run the controller in the foreground, without a window').action(serve)
+
+  runsWithController(
+    program.command('status').description('say whether a controller answers'),
+    async (client) => {
+      const status = await client.call('lab.status', {})
+      const { pid, readyNodes, nodes, runningTasks, waitingTasks } = status
+      const text = `Controller ${pid}: ${readyNodes} of ${nodes} nodes ready, ${runningTasks} running, ${waitingTasks} waiting`
+      return { json: status, text }
+    },
+  )
+}

@@ -1,0 +1,134 @@
+import { once } from 'node:events'
+import { Option, type Command } from 'commander'
+import type { Client } from '../../contract/api'
+import { followLog } from '../../contract/follow-log'
+import type { JobDetail, TaskView } from '../../contract/views'
+import { inWords } from '../../contract/words'
+import { commandLine, JOB_STATES, type JobState } from '../../model/job'
+import { formatDuration, formatMemory, formatResources } from '../../model/units'
+import { each, EXIT, runsWithController, table, wantsJson, wholeNumber, worded } from '../run'
+
+const when = (time: number | null): string => (time === null ? '' : new Date(time).toLocaleString('sv'))
+
+function describeTask({ index, state, node, ending, peakMemoryMiB, unknownSince }: TaskView): string[] {
+  const facts = [
+    node ? `${state} on ${node}.` : `${state}.`,
+    unknownSince !== null && `Unreachable since ${when(unknownSince)}.`,
+    ending && inWords(ending),
+    peakMemoryMiB !== null && `Peak memory ${formatMemory(peakMemoryMiB)}.`,
+  ]
+  return [`Task ${index}`, facts.filter(Boolean).join(' ')]
+}
+
+function describe(job: JobDetail): string {
+  const { spec } = job
+  const rows = [
+    [`Job ${job.id}`, job.name],
+    ['State', job.state + (job.cancelRequested && job.endedAt === null ? ', being cancelled' : '')],
+    ['Waiting', job.waiting ? inWords(job.waiting) : ''],
+    ['Command', commandLine(spec.command)],
+    ['Folder', job.tasks[0]?.folder ?? spec.workdir ?? ''],
+    ['Asks for', formatResources(spec.request)],
+    ['Time limit', spec.timeLimitSeconds ? formatDuration(spec.timeLimitSeconds) : ''],
+    ['Queue', job.queue],
+    ['Member', job.member],
+    ['Submitted', when(job.submittedAt)],
+    ['Started', when(job.startedAt)],
+    ['Ended', when(job.endedAt)],
+    ...job.tasks.map(describeTask),
+  ]
+  return table(rows.filter(([, value]) => value))
+}
+
+async function printLog(
+  client: Client,
+  id: number,
+  options: { follow?: boolean; task?: number },
+  command: Command,
+) {
+  const kept: Buffer[] = []
+  for await (const chunk of followLog(client, { id, task: options.task }, options.follow ?? false)) {
+    const bytes = Buffer.from(chunk.data, 'base64')
+    if (wantsJson(command)) kept.push(bytes)
+    else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain')
+  }
+  return { json: { id, log: Buffer.concat(kept).toString() }, text: '' }
+}
+
+export function addJobCommands(program: Command): void {
+  const ofOne = (name: string) => program.command(name).argument('<id>', 'a job', wholeNumber)
+  const ofMany = (name: string) => program.command(name).argument('<ids...>', 'jobs', each(wholeNumber))
+
+  runsWithController(
+    ofMany('wait').description('return when the jobs end; exit 0 if all succeeded'),
+    async (client, ids: number[]) => {
+      const jobs = await client.call('jobs.wait', { ids })
+      for (const { id, state } of jobs.filter((job) => job.state !== 'succeeded')) {
+        const { tasks } = await client.call('jobs.show', { id })
+        const ending = tasks.find((task) => task.state === 'failed')?.ending
+        console.error(
+          `labyard: job ${id} ${state === 'failed' ? state : `was ${state}`}.${ending ? ` ${inWords(ending)}` : ''}`,
+        )
+        process.exitCode = EXIT.failed
+      }
+      return { json: jobs, text: '' }
+    },
+  )
+
+  runsWithController(ofOne('show').description('describe a job'), async (client, id: number) => {
+    const job = await client.call('jobs.show', { id })
+    const tasks = job.tasks.map((task) => ({ ...task, ending: worded(task.ending) }))
+    return { json: { ...job, waiting: worded(job.waiting), tasks }, text: describe(job) }
+  })
+
+  const list = program
+    .command('list')
+    .description('list jobs, newest first')
+    .addOption(new Option('--state <states...>', 'only these').choices(JOB_STATES))
+    .option('--limit <number>', 'at most this many (default: all with --json, else 50)', wholeNumber)
+  runsWithController(list, async (client, options: { state?: JobState[]; limit?: number }) => {
+    const most = options.limit ?? (wantsJson(list) ? Infinity : 50)
+    const jobs = []
+    for (let before: number | undefined; jobs.length < most; before = jobs.at(-1)?.id) {
+      const limit = Math.min(1000, most - jobs.length)
+      const page = await client.call('jobs.list', { states: options.state, before, limit })
+      jobs.push(...page.map((job) => ({ ...job, waiting: worded(job.waiting) })))
+      if (page.length < limit) break
+    }
+    const rows = jobs.map((job) => [
+      job.id,
+      job.state,
+      job.member,
+      job.queue,
+      job.nodes.join(),
+      job.name,
+      job.waiting?.message ?? '',
+    ])
+    return {
+      json: jobs,
+      text: table([['ID', 'STATE', 'MEMBER', 'QUEUE', 'NODE', 'NAME', 'WHY WAITING'], ...rows]),
+    }
+  })
+
+  const logs = ofOne('logs')
+    .description('print a job’s output as it was written')
+    .option('-f, --follow', 'keep printing until the job ends')
+    .option('--task <index>', 'default: the first', wholeNumber)
+  runsWithController(logs, printLog)
+
+  runsWithController(
+    ofMany('cancel').description('end jobs and all their processes'),
+    async (client, ids: number[]) => {
+      await client.call('jobs.cancel', { ids })
+      return { json: { ids }, text: '' }
+    },
+  )
+
+  runsWithController(
+    ofOne('again').description('submit a job again and print the new id'),
+    async (client, id: number) => {
+      const job = await client.call('jobs.runAgain', { id })
+      return { json: job, text: String(job.id) }
+    },
+  )
+}

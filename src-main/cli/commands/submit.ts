@@ -1,0 +1,59 @@
+import type { Command } from 'commander'
+import { parseVariables } from '../../model/job'
+import { parseCpus, parseDuration, parseMemory } from '../../model/units'
+import { each, parsedBy, runsWithController } from '../run'
+
+interface SubmitOptions {
+  shell?: string
+  name?: string
+  workdir?: string
+  env?: Record<string, string>[]
+  cpus?: number
+  memory?: number
+  time?: number
+  queue?: string
+  as?: string
+  node?: string
+}
+
+export function addSubmitCommand(program: Command): void {
+  const command = program
+    .command('submit')
+    .description('queue a job and print its id')
+    .usage("[options] -- PROGRAM ARG…  or  [options] --shell 'LINE'")
+    .argument('[words...]', 'the program and its arguments, which are passed on unchanged')
+    .passThroughOptions()
+    .option('--shell <line>', 'run a shell line instead')
+    .option('--name <name>', 'what to call it (default: its command)')
+    .option('--workdir <folder>', 'a folder on the node (default: a new, empty one)')
+    .option(
+      '--env <NAME=value>',
+      'set a variable; may be repeated',
+      each(parsedBy((text) => parseVariables([text]))),
+    )
+    .option('--cpus <number>', 'default: 1', parsedBy(parseCpus))
+    .option('--memory <size>', 'like 512M or 4G (default: 1G)', parsedBy(parseMemory))
+    .option('--time <limit>', 'like 90m or 1:30:00 (default: none)', parsedBy(parseDuration))
+    .option('--queue <queue>', 'its path, or its last part if that is unique')
+    .option('--as <member>', 'count it as this member’s')
+    .option('--node <name>', 'run only on this node')
+    .hook('preAction', (self) => {
+      if (self.args.length > 0 === (self.opts<SubmitOptions>().shell !== undefined)) {
+        self.error("error: give either a program after -- or --shell 'LINE'")
+      }
+    })
+
+  runsWithController(command, async (client, argv: string[], options: SubmitOptions) => {
+    const { shell, name, workdir, env = [], queue, node } = options
+    const job = await client.call('jobs.submit', {
+      ...{ name, workdir, queue, node },
+      command: shell === undefined ? { argv } : { shell },
+      env: Object.fromEntries(env.flatMap(Object.entries)),
+      cpuMilli: options.cpus,
+      memoryMiB: options.memory,
+      timeLimitSeconds: options.time,
+      member: options.as,
+    })
+    return { json: job, text: String(job.id) }
+  })
+}

@@ -1,0 +1,73 @@
+import { InvalidArgumentError, type Command } from 'commander'
+import type { Client } from '../contract/api'
+import { inWords } from '../contract/words'
+import { problemOf, type Notice } from '../model/notices'
+import { dataFolder } from '../transports/data-folder'
+import { connectTo } from '../transports/socket-client'
+
+export const EXIT = { done: 0, failed: 1, wrongUsage: 2 }
+
+/** What a command has to say, to a script and to a person. */
+export interface Output {
+  json: unknown
+  text: string
+}
+
+/** Makes `command` one that talks to the controller. */
+export function runsWithController<Args extends unknown[]>(
+  command: Command,
+  work: (client: Client, ...args: Args) => Promise<Output>,
+): void {
+  command.option('--json', 'print one JSON value').action(async (...args) => {
+    const client = await connectTo(dataFolder())
+    try {
+      const { json, text } = await work(client, ...(args as Args))
+      if (wantsJson(command)) console.log(JSON.stringify(json))
+      else if (text) console.log(text)
+    } finally {
+      client.close()
+    }
+  })
+}
+
+export const wantsJson = (command: Command): boolean => command.optsWithGlobals().json === true
+
+/** Turns one of the model's parsers into one whose refusals count as wrong usage. */
+export function parsedBy<T>(parse: (text: string) => T): (text: string) => T {
+  return (text) => {
+    try {
+      return parse(text)
+    } catch (error) {
+      throw new InvalidArgumentError(inWords(problemOf(error)))
+    }
+  }
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text.trim())) throw new InvalidArgumentError('Give a whole number.')
+  return Number(text)
+}
+
+export const each =
+  <T>(parse: (text: string) => T) =>
+  (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)]
+
+export const worded = (notice: Notice | null) => notice && { code: notice.code, message: inWords(notice) }
+
+/** Members' text must not be able to steer the terminal. */
+const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ')
+
+export function table(rows: (string | number)[][]): string {
+  const cells = rows.map((row) => row.map((cell) => printable(String(cell))))
+  const widths: number[] = []
+  for (const row of cells)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)))
+  return cells
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n')
+}

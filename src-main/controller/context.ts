@@ -1,0 +1,22 @@
+import type { Clock } from '../model/clock'
+import type { Connector } from '../nodes/executor'
+import type { Scheduler } from '../scheduler/scheduler'
+import type { Store } from '../store/store'
+import type { Changes } from './changes'
+
+/** All that the controller takes from the outside world. */
+export interface Surroundings {
+  store: Store
+  connector: Connector
+  clock: Clock
+  random: () => number
+  host: { pid: number; dataFolder: string; accountName: string }
+}
+
+/** What the controller's parts share. */
+export interface Context extends Surroundings {
+  scheduler: Scheduler
+  changes: Changes
+  /** Asks for a scheduling pass. Requests made in one turn share a pass. */
+  schedule: () => void
+}

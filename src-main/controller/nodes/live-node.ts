@@ -1,0 +1,181 @@
+import type { Cancel } from '../../model/clock'
+import type { LabNode, NodeState, Reading } from '../../model/node'
+import { notice, problemOf, Refusal, type Notice, type NoticeCode } from '../../model/notices'
+import type { AttemptEnd, Executor } from '../../nodes/executor'
+import type { Context } from '../context'
+
+const POLL_MS = 3000
+const FIRST_RETRY_MS = 1000
+const LONGEST_RETRY_MS = 30_000
+const UNHEALTHY_MS = 30_000
+/** Trying these again would not help, and could get the account banned. */
+const NEEDS_THE_ADMIN: NoticeCode[] = [
+  'hostKeyChanged',
+  'loginRefused',
+  'passphraseNeeded',
+  'badKeyFile',
+  'declaredLost',
+]
+
+/** The side of the controller that keeps track of tasks. */
+export interface TaskKeeper {
+  onEnded(node: LiveNode, end: AttemptEnd): void
+  onReading(node: LiveNode, reading: Reading): void
+  reconcile(node: LiveNode, executor: Executor): Promise<void>
+}
+
+/** Keeps one node connected and polled. No node ever waits for another. */
+export class LiveNode {
+  /** Set only once the node's tasks have been reconciled. */
+  executor: Executor | undefined
+  reading: Reading | undefined
+  problem: Notice | null = notice('connecting', {})
+  unreachableSince: number | null
+  /** Nothing new starts while the admin's change to the node is carried out. */
+  private held = false
+  private closed = false
+  private connecting: Promise<void> = Promise.resolve()
+  private retryDelay = FIRST_RETRY_MS
+  private unhealthyUntil = 0
+  /** Ends the current connection, or the wait for the next one. */
+  private hangUp: Cancel = () => {}
+
+  constructor(
+    public record: LabNode,
+    private readonly context: Context,
+    private readonly tasks: TaskKeeper,
+  ) {
+    this.unreachableSince = context.clock.now()
+    context.scheduler.setNode(record)
+  }
+
+  get state(): NodeState {
+    if (!this.executor) return 'unreachable'
+    if (this.held) return 'draining'
+    return this.problem ? 'unhealthy' : 'ready'
+  }
+
+  get isRetrying(): boolean {
+    return !this.executor && !NEEDS_THE_ADMIN.includes(this.problem?.code ?? 'connecting')
+  }
+
+  save(record: LabNode): void {
+    this.record = record
+    this.context.store.saveNode(record)
+    this.context.scheduler.setNode(record)
+    this.publish()
+  }
+
+  /** Resolves when this try has succeeded or failed. */
+  connect(): Promise<void> {
+    if (this.closed) return Promise.resolve()
+    if (this.record.lost) this.disconnect(notice('declaredLost', {}))
+    else {
+      this.disconnect(this.problem ?? notice('connecting', {}))
+      this.connecting = this.tryConnection()
+    }
+    return this.connecting
+  }
+
+  disconnect(problem: Notice): void {
+    this.hangUp()
+    this.executor = undefined
+    this.problem = problem
+    this.unreachableSince ??= this.context.clock.now()
+    this.publish()
+  }
+
+  close(): void {
+    this.closed = true
+    this.hangUp()
+    this.executor = undefined
+  }
+
+  /** Waits out a connection that is being made, so that a request just after start-up is not refused. */
+  async connected(): Promise<Executor> {
+    if (this.problem?.code === 'connecting') await this.connecting
+    if (!this.executor) throw new Refusal('nodeNotConnected', { name: this.record.name })
+    return this.executor
+  }
+
+  async whileHeld<T>(work: () => Promise<T>): Promise<T> {
+    if (this.held) throw new Refusal('nodeChanging', { name: this.record.name })
+    this.held = true
+    this.publish()
+    try {
+      return await work()
+    } finally {
+      this.held = false
+      this.publish()
+    }
+  }
+
+  markUnhealthy(problem: Notice): void {
+    if (!this.executor) return
+    this.problem = problem
+    this.unhealthyUntil = this.context.clock.now() + UNHEALTHY_MS
+    this.publish()
+  }
+
+  private async tryConnection(): Promise<void> {
+    const { clock, connector } = this.context
+    const abort = new AbortController()
+    const { signal } = abort
+    let executor: Executor | undefined
+    let cancelPoll: Cancel = () => {}
+    this.hangUp = () => {
+      abort.abort()
+      cancelPoll()
+      executor?.close()
+    }
+    const fail = (problem: Notice) => {
+      if (signal.aborted) executor?.close()
+      else this.retryLater(problem)
+    }
+    const poll = async (current: Executor) => {
+      signal.throwIfAborted()
+      const reading = await current.read()
+      signal.throwIfAborted()
+      await this.tasks.reconcile(this, current)
+      signal.throwIfAborted()
+      this.onPolled(current, reading)
+      cancelPoll = clock.after(POLL_MS, () => void poll(current).catch((error) => fail(problemOf(error))))
+    }
+
+    try {
+      executor = await connector.connect(this.record, {
+        onEnded: (end) => this.tasks.onEnded(this, end),
+        onDisconnected: fail,
+      })
+      await poll(executor)
+    } catch (error) {
+      fail(problemOf(error))
+    }
+  }
+
+  private onPolled(executor: Executor, reading: Reading): void {
+    if (!this.executor || this.context.clock.now() >= this.unhealthyUntil) this.problem = null
+    this.executor = executor
+    this.reading = reading
+    this.unreachableSince = null
+    this.retryDelay = FIRST_RETRY_MS
+    const [was, is] = [this.record.machine, reading.machine]
+    if (was.cores !== is.cores || was.memoryMiB !== is.memoryMiB) this.save({ ...this.record, machine: is })
+    this.context.scheduler.observe(this.record.id, reading)
+    this.tasks.onReading(this, reading)
+    this.publish()
+  }
+
+  private retryLater(problem: Notice): void {
+    this.disconnect(problem)
+    if (!this.isRetrying) return
+    this.hangUp = this.context.clock.after(this.retryDelay, () => void this.connect())
+    this.retryDelay = Math.min(LONGEST_RETRY_MS, this.retryDelay * 2)
+  }
+
+  private publish(): void {
+    this.context.scheduler.setReady(this.record.id, this.state === 'ready')
+    this.context.schedule()
+    this.context.changes.note('nodes')
+  }
+}

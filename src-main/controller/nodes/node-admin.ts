@@ -1,0 +1,83 @@
+import type { Result } from '../../contract/api'
+import type { ValidInput } from '../../contract/inputs'
+import { checkOffer, rootOf } from '../../model/node'
+import { notice, Refusal } from '../../model/notices'
+import type { Ask } from '../../model/onboarding'
+import type { Context } from '../context'
+import type { Attempts } from '../jobs/attempts'
+import type { Fleet } from './fleet'
+import type { LiveNode } from './live-node'
+
+/** What an admin does to a node that is already in the lab. */
+export class NodeAdmin {
+  constructor(
+    private readonly context: Context,
+    private readonly fleet: Fleet,
+    private readonly attempts: Attempts,
+  ) {}
+
+  async update({ name, ...settings }: ValidInput<'nodes.update'>): Promise<void> {
+    const node = this.fleet.named(name)
+    checkOffer(settings, node.record.machine)
+    const [formerRoot, root] = [rootOf(node.record), rootOf({ ...node.record, settings })]
+    if (root === formerRoot) return node.save({ ...node.record, settings })
+
+    await node.connected()
+    await this.whileIdle(node, async () => {
+      const formerRoots = [...node.record.formerRoots, formerRoot].filter((former) => former !== root)
+      try {
+        node.disconnect(notice('connecting', {}))
+        await this.context.connector.relocate({ ...node.record, settings }, formerRoot)
+        node.save({ ...node.record, settings, formerRoots })
+      } finally {
+        await node.connect()
+      }
+    })
+  }
+
+  async reconnect({ name, fingerprint }: ValidInput<'nodes.reconnect'>, ask: Ask | undefined): Promise<void> {
+    const node = this.fleet.named(name)
+    await node.whileHeld(async () => {
+      const { ssh, home } = await this.context.connector.renewLogin(node.record, fingerprint, ask)
+      node.save({ ...node.record, ssh, home, lost: false })
+      await node.connect()
+    })
+    if (!node.executor && node.problem) throw Refusal.of(node.problem)
+  }
+
+  declareLost(name: string): void {
+    const node = this.fleet.named(name)
+    if (node.executor) throw new Refusal('nodeIsConnected', { name })
+    node.save({ ...node.record, lost: true })
+    node.disconnect(notice('declaredLost', {}))
+    this.attempts.giveUpOn(node)
+  }
+
+  async remove({ name, outputs }: ValidInput<'nodes.remove'>): Promise<Result<'nodes.remove'>> {
+    const node = this.fleet.named(name)
+    const { record } = node
+    const root = rootOf(record)
+    const hasOutputs = this.context.store.jobs.hasAttemptsOn(record.id)
+
+    await this.whileIdle(node, async () => {
+      if (record.lost) return
+      await node.connected()
+      if (hasOutputs && !outputs) throw new Refusal('nodeHasOutputs', { name, folder: root })
+      try {
+        node.disconnect(notice('connecting', {}))
+        await this.context.connector.uninstall(record, outputs ?? 'keep')
+      } catch (error) {
+        void node.connect()
+        throw error
+      }
+    })
+    this.fleet.remove(node)
+    return { leftBehind: record.lost || (hasOutputs && outputs === 'keep') ? root : null }
+  }
+
+  private whileIdle(node: LiveNode, work: () => Promise<void>): Promise<void> {
+    const tasks = this.attempts.on(node).size
+    if (tasks > 0) throw new Refusal('nodeBusy', { name: node.record.name, tasks })
+    return node.whileHeld(work)
+  }
+}

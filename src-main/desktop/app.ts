@@ -1,0 +1,57 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { app, dialog, Menu, Notification, type BrowserWindow } from 'electron'
+import { clientOver } from '../contract/api'
+import { inWords } from '../contract/words'
+import { desktopWords } from '../contract/words/en/desktop'
+import { problemOf } from '../model/notices'
+import { hostController } from '../transports/host'
+import { keepPresence } from './presence'
+import { confirmQuitting } from './quitting'
+import { openWindow } from './window'
+
+function giveUp(error: unknown): void {
+  const message = inWords(problemOf(error))
+  console.error(`labyard: ${message}`)
+  dialog.showErrorBox(desktopWords.cannotStart, message)
+  app.exit(1)
+}
+
+async function run(dataFolder: string): Promise<void> {
+  await app.whenReady()
+  const hosted = await hostController(dataFolder, giveUp)
+  app.on('will-quit', () => hosted.stop())
+
+  let window: BrowserWindow | undefined
+  function showWindow(): void {
+    if (!window || window.isDestroyed()) window = openWindow(hosted.controller)
+    if (window.isMinimized()) window.restore()
+    window.focus()
+  }
+  app.on('second-instance', showWindow).on('activate', showWindow)
+
+  // Having a listener is what keeps Electron running without a window.
+  let told = false
+  app.on('window-all-closed', () => {
+    if (!told) new Notification({ title: 'Labyard', body: desktopWords.stillRunning, silent: true }).show()
+    told = true
+  })
+
+  const first = process.platform === 'darwin' ? 'appMenu' : 'fileMenu'
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate([{ role: first }, { role: 'editMenu' }, { role: 'windowMenu' }]),
+  )
+  showWindow()
+  const client = clientOver(hosted.controller.openSession({ kind: 'owner' }))
+  keepPresence(client, showWindow)
+  confirmQuitting(client)
+}
+
+export function startDesktopApp(dataFolder: string): void {
+  // Electron's one-instance lock lives here, so each data folder may have an app of its own.
+  const profile = join(dataFolder, 'window')
+  mkdirSync(profile, { recursive: true, mode: 0o700 })
+  app.setPath('userData', profile)
+  if (app.requestSingleInstanceLock()) run(dataFolder).catch(giveUp)
+  else app.exit(0)
+}

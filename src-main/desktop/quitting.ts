@@ -1,0 +1,40 @@
+import { app, dialog, powerMonitor } from 'electron'
+import type { Client } from '../contract/api'
+import { desktopWords } from '../contract/words/en/desktop'
+
+async function adminAgrees(client: Client): Promise<boolean> {
+  const detail = desktopWords.quitConsequences(await client.call('lab.status', {}))
+  if (!detail) return true
+  const buttons = [desktopWords.quit, desktopWords.keepOpen]
+  const { response } = await dialog.showMessageBox({
+    type: 'question',
+    message: desktopWords.quitQuestion,
+    detail,
+    buttons,
+    cancelId: 1,
+  })
+  return response === 0
+}
+
+/** While jobs are unfinished, quitting first says what becomes of them. */
+export function confirmQuitting(client: Client): void {
+  let state: 'running' | 'asking' | 'agreed' = 'running'
+  app.on('before-quit', (event) => {
+    if (state === 'agreed') return
+    event.preventDefault()
+    if (state === 'asking') return
+    state = 'asking'
+    void adminAgrees(client).then((agrees) => {
+      state = agrees ? 'agreed' : 'running'
+      if (agrees) setImmediate(() => app.quit())
+    })
+  })
+
+  // Nobody is there to ask when the system shuts down or a script ends the app.
+  const quitAtOnce = () => {
+    state = 'agreed'
+    app.quit()
+  }
+  powerMonitor.on('shutdown', quitAtOnce)
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, quitAtOnce)
+}

@@ -1,0 +1,4 @@
+import { startDesktopApp } from './desktop/app'
+import { dataFolder } from './transports/data-folder'
+
+startDesktopApp(dataFolder())

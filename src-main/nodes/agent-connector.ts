@@ -1,0 +1,162 @@
+import { isIP } from 'node:net'
+import { join } from 'node:path'
+import { nameFrom } from '../model/names'
+import { checkOffer, DEFAULT_FOLDER, placeOf, rootOf, type LabNode, type SshAddress } from '../model/node'
+import { Refusal } from '../model/notices'
+import type { Ask } from '../model/onboarding'
+import { AgentExecutor } from './agent/agent-executor'
+import { AgentChannel } from './agent/channel'
+import { check, install } from './agent/installation'
+import type { Link } from './agent/shell'
+import type { Connector, Conversation, Executor, ExecutorEvents, NewMachine } from './executor'
+import { localLink } from './local-link'
+import { defaultDestination, resolveDestination, type Destination } from './ssh/destination'
+import { labelOf } from './ssh/handshake'
+import { OwnKey } from './ssh/keys'
+import { firstLogin, returningLogin, type LoginOptions } from './ssh/login'
+import { runTestJob } from './test-job'
+
+const IGNORE_EVENTS: ExecutorEvents = { onEnded() {}, onDisconnected() {} }
+
+async function withChannel<T>(link: Link, work: (channel: AgentChannel) => Promise<T>): Promise<T> {
+  let channel: AgentChannel | undefined
+  try {
+    channel = await AgentChannel.open(link)
+    return await work(channel)
+  } finally {
+    channel?.close()
+    link.close()
+  }
+}
+
+/** Reaches real machines, and keeps the agent and Labyard's key on them. */
+export class AgentConnector implements Connector {
+  readonly canUseThisComputer = process.platform === 'linux'
+  private readonly ownKey: OwnKey
+  private keyEdits: Promise<unknown> = Promise.resolve()
+
+  constructor(private readonly dataFolder: string) {
+    this.ownKey = new OwnKey(dataFolder)
+  }
+
+  async onboard(
+    machine: NewMachine,
+    { ask, onStep }: Conversation,
+    claim: (place: string) => void,
+  ): Promise<LabNode> {
+    const { id, target } = machine
+    onStep('connect')
+    if (target === null && !this.canUseThisComputer)
+      throw new Refusal('notLinux', { system: process.platform })
+    const destination = target === null ? null : await resolveDestination(target, machine)
+    claim(placeOf(destination))
+    const { link, ssh } = destination
+      ? await this.logIn(destination, { ...machine, ask })
+      : { link: localLink, ssh: null }
+
+    return withChannel(link, async (channel) => {
+      onStep('check')
+      const { hostname, home } = await check(channel)
+      const folder = machine.settings.folder ?? (ssh ? DEFAULT_FOLDER : join(this.dataFolder, 'node'))
+      const settings = { ...machine.settings, folder }
+      const root = rootOf({ id, home, settings })
+      const isNamed = destination && !isIP(destination.alias) && destination.alias !== 'localhost'
+      const name = nameFrom((isNamed ? destination.alias : hostname).replace(/\..*/, ''), 'node')
+
+      onStep('deploy')
+      let executor: AgentExecutor | undefined
+      try {
+        await this.authorize(channel, id, ssh)
+        // Closing this executor must leave the link open, in case there is something to undo.
+        executor = await AgentExecutor.attach({ ...link, close() {} }, channel, root, IGNORE_EVENTS)
+        onStep('reading')
+        const reading = await executor.read()
+        checkOffer(settings, reading.machine)
+        onStep('testJob')
+        await runTestJob(executor, root)
+        return { id, name, ssh, home, machine: reading.machine, settings, formerRoots: [], lost: false }
+      } catch (error) {
+        await this.takeOff(channel, { id, ssh }, [root], 'delete').catch(() => {})
+        throw error
+      } finally {
+        executor?.close()
+      }
+    })
+  }
+
+  async renewLogin(node: LabNode, fingerprint: string | undefined, ask: Ask | undefined): Promise<LabNode> {
+    if (!node.ssh) return node
+    const options = { fingerprint, pinnedKey: node.ssh.hostKey, ask }
+    const { link, ssh } = await this.logIn(defaultDestination(node.ssh), options)
+    return withChannel(link, async (channel) => {
+      const { home } = await check(channel)
+      await this.authorize(channel, node.id, ssh)
+      return { ...node, ssh, home }
+    })
+  }
+
+  async connect(node: LabNode, events: ExecutorEvents): Promise<Executor> {
+    const link = await this.linkTo(node)
+    let channel: AgentChannel | undefined
+    try {
+      channel = await AgentChannel.open(link)
+      return await AgentExecutor.attach(link, channel, rootOf(node), events)
+    } catch (error) {
+      channel?.close()
+      link.close()
+      throw error
+    }
+  }
+
+  async relocate(node: LabNode, formerRoot: string): Promise<void> {
+    await withChannel(await this.linkTo(node), async (channel) => {
+      await install(channel, rootOf(node))
+      await channel.text('uninstall', formerRoot, 'keep')
+    })
+  }
+
+  async uninstall(node: LabNode, outputs: 'keep' | 'delete'): Promise<void> {
+    const roots = [rootOf(node), ...node.formerRoots]
+    await withChannel(await this.linkTo(node), (channel) => this.takeOff(channel, node, roots, outputs))
+  }
+
+  private async linkTo({ ssh }: LabNode): Promise<Link> {
+    return ssh ? returningLogin(ssh, this.ownKey) : localLink
+  }
+
+  private async logIn(
+    destination: Destination,
+    options: LoginOptions,
+  ): Promise<{ link: Link; ssh: SshAddress }> {
+    const { link, hostKey, login = { kind: 'ownKey' } } = await firstLogin(destination, options, this.ownKey)
+    const { host, port, user } = destination
+    return { link, ssh: { host, port, user, hostKey, login } }
+  }
+
+  private async authorize(channel: AgentChannel, nodeId: string, ssh: SshAddress | null): Promise<void> {
+    if (ssh?.login.kind !== 'ownKey') return
+    await this.editKeys(channel, 'authorize', nodeId)
+    const proof = await returningLogin(ssh, this.ownKey).catch((error: unknown) => {
+      const refused = error instanceof Refusal && error.problem.code === 'loginRefused'
+      throw refused ? new Refusal('ownKeyRefused', { host: labelOf(ssh) }) : error
+    })
+    proof.close()
+  }
+
+  private async takeOff(
+    channel: AgentChannel,
+    { id, ssh }: Pick<LabNode, 'id' | 'ssh'>,
+    roots: string[],
+    outputs: string,
+  ): Promise<void> {
+    for (const root of roots) await channel.text('uninstall', root, outputs)
+    if (ssh && this.ownKey.exists()) await this.editKeys(channel, 'revoke', id)
+  }
+
+  /** One at a time, because nodes may share the file. */
+  private editKeys(channel: AgentChannel, edit: 'authorize' | 'revoke', nodeId: string): Promise<unknown> {
+    const done = this.keyEdits.then(() => channel.text(edit, this.ownKey.authorizedLine(nodeId)))
+    this.keyEdits = done.catch(() => {})
+    return done
+  }
+}

@@ -1,0 +1,148 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { attemptFolder, type Reading } from '../../model/node'
+import { problemOf, Refusal } from '../../model/notices'
+import {
+  bareEnd,
+  type AttemptEnd,
+  type Executor,
+  type ExecutorEvents,
+  type LaunchOrder,
+  type LogBytes,
+  type Reconciliation,
+} from '../executor'
+import { Meter } from '../readings/meter'
+import { parseDiskLine, parseSample } from '../readings/sample'
+import { AgentChannel, lastLine } from './channel'
+import { install } from './installation'
+import { NodeClock } from './node-clock'
+import { parseEnd } from './results'
+import { scriptsVersion } from './scripts'
+import type { Link } from './shell'
+
+/** Rates need two samples, so the first reading takes this long. */
+const FIRST_INTERVAL_MS = 200
+const LOG_CHUNK_BYTES = 1024 * 1024
+const FILE_CHANNEL_IDLE_MS = 60_000
+const NOT_FOUND = 3
+
+/** Runs tasks through the shell agent, over SSH or on this computer. */
+export class AgentExecutor implements Executor {
+  private readonly meter = new Meter()
+  private readonly clock: NodeClock
+  private fileChannel: Promise<AgentChannel> | undefined
+  private fileChannelTimer: NodeJS.Timeout | undefined
+
+  private constructor(
+    private readonly link: Link,
+    private readonly channel: AgentChannel,
+    readonly bootId: string,
+    events: ExecutorEvents,
+  ) {
+    this.clock = new NodeClock(bootId)
+    channel.onEvent = (line) => {
+      const end = this.noteEnd(line)
+      if (end) events.onEnded(end)
+      else this.meter.noteDisk(parseDiskLine(line), Date.now())
+    }
+    channel.onBroken = (error) => {
+      this.close()
+      events.onDisconnected(problemOf(error))
+    }
+  }
+
+  /** Closing the executor closes `link`. */
+  static async attach(
+    link: Link,
+    channel: AgentChannel,
+    root: string,
+    events: ExecutorEvents,
+  ): Promise<AgentExecutor> {
+    await install(channel, root)
+    const bootId = lastLine(await channel.text('attach', root, scriptsVersion()))
+    return new AgentExecutor(link, channel, bootId, events)
+  }
+
+  async launch(order: LaunchOrder): Promise<void> {
+    const { command } = order
+    const { status, body } = await this.channel.request(
+      'launch',
+      ...[order.attemptId, order.bootId, order.timeLimitSeconds ?? 0, order.graceSeconds],
+      ...[order.jobId, order.member, order.workdir ?? '', 'shell' in command ? command.shell : ''],
+      ...Object.entries(order.env).map(([name, value]) => `${name}=${value}`),
+      ...['', ...('argv' in command ? command.argv : [])],
+    )
+    if (status !== 0) throw new Refusal('launchRefused', { detail: lastLine(body) })
+  }
+
+  async stop(attemptId: string): Promise<void> {
+    await this.channel.text('stop', attemptId)
+  }
+
+  async discard(attemptId: string): Promise<void> {
+    await this.channel.text('discard', attemptId)
+  }
+
+  async reconcile(attemptIds: string[]): Promise<Reconciliation> {
+    const report: Reconciliation = { ended: [], absent: [], running: [] }
+    for (const line of (await this.channel.text('reconcile', ...attemptIds)).split('\n')) {
+      const [state, attemptId = ''] = line.split(' ')
+      if (state === 'absent' || state === 'running') report[state].push(attemptId)
+      // A result that cannot be read was damaged on the node's disk.
+      if (state === 'ended') report.ended.push(this.noteEnd(line) ?? bareEnd(attemptId, 'vanished'))
+    }
+    return report
+  }
+
+  async read(): Promise<Reading> {
+    const askedAt = Date.now()
+    const sample = parseSample(await this.channel.text('read'))
+    this.clock.synchronise(sample, askedAt, Date.now())
+    return this.meter.advance(sample, Date.now()) ?? sleep(FIRST_INTERVAL_MS).then(() => this.read())
+  }
+
+  async readLog(attempt: { root: string; id: string }, from: number): Promise<LogBytes | null> {
+    const body = await this.requestFile('log', `${attemptFolder(attempt)}/log`, from, LOG_CHUNK_BYTES)
+    if (!body) return null
+    const headerEnd = body.indexOf('\n')
+    const [size = 0, offset = 0] = body.toString('latin1', 0, headerEnd).split(' ').map(Number)
+    return { bytes: body.subarray(headerEnd + 1), offset, size }
+  }
+
+  async listFolders(folder: string): Promise<{ path: string; folders: string[] }> {
+    const body = await this.requestFile('folders', folder)
+    if (!body) throw new Refusal('noSuchFolder', { folder }, 'path')
+    const [path = folder, ...folders] = body.toString().split('\0').slice(0, -1)
+    return { path, folders }
+  }
+
+  close(): void {
+    this.channel.close()
+    this.closeFileChannel()
+    this.link.close()
+  }
+
+  private noteEnd(line: string): AttemptEnd | undefined {
+    const end = parseEnd(line, this.clock)
+    if (end) this.meter.noteEnd(end)
+    return end
+  }
+
+  private async requestFile(name: string, ...fields: (string | number)[]): Promise<Buffer | null> {
+    clearTimeout(this.fileChannelTimer)
+    this.fileChannelTimer = setTimeout(() => this.closeFileChannel(), FILE_CHANNEL_IDLE_MS).unref()
+    const opening = (this.fileChannel ??= AgentChannel.open(this.link))
+    const { status, body } = await opening
+      .then((channel) => channel.request(name, ...fields))
+      .catch((error: unknown) => {
+        if (this.fileChannel === opening) this.closeFileChannel()
+        throw error
+      })
+    if (status !== 0 && status !== NOT_FOUND) throw new Refusal('agentFailed', { detail: lastLine(body) })
+    return status === 0 ? body : null
+  }
+
+  private closeFileChannel(): void {
+    this.fileChannel?.then((channel) => channel.close()).catch(() => {})
+    this.fileChannel = undefined
+  }
+}

@@ -1,0 +1,100 @@
+import type { Command, EndCause } from '../model/job'
+import type { LabNode, NodeSettings, Reading } from '../model/node'
+import type { Problem } from '../model/notices'
+import type { Ask, OnboardingStep } from '../model/onboarding'
+
+export interface LaunchOrder {
+  attemptId: string
+  /** The launch is refused on any other boot, because a power cut may have lost an earlier claim. */
+  bootId: string
+  jobId: number
+  member: string
+  command: Command
+  workdir: string | undefined
+  env: Record<string, string>
+  timeLimitSeconds: number | undefined
+  graceSeconds: number
+}
+
+/** Times are on the controller's clock, and null where the node does not know them. */
+export interface AttemptEnd {
+  attemptId: string
+  cause: EndCause
+  exitCode: number | null
+  startedAt: number | null
+  endedAt: number | null
+  cpuSeconds: number | null
+}
+
+/** An end of which nothing is known but its cause. */
+export function bareEnd(attemptId: string, cause: EndCause): AttemptEnd {
+  return { attemptId, cause, exitCode: null, startedAt: null, endedAt: null, cpuSeconds: null }
+}
+
+export interface Reconciliation {
+  ended: AttemptEnd[]
+  absent: string[]
+  /** Everything that runs on the node, whether or not it was asked about. */
+  running: string[]
+}
+
+export interface LogBytes {
+  bytes: Buffer
+  offset: number
+  size: number
+}
+
+export interface ExecutorEvents {
+  onEnded(end: AttemptEnd): void
+  /** At most once, and not after `close`. */
+  onDisconnected(problem: Problem): void
+}
+
+/**
+ * A live connection to whatever runs tasks. Every call is safe to repeat, and calls take effect in order.
+ * `launch` rejects with `launchRefused` only if the task certainly did not start.
+ */
+export interface Executor {
+  readonly bootId: string
+  launch(order: LaunchOrder): Promise<void>
+  stop(attemptId: string): Promise<void>
+  reconcile(attemptIds: string[]): Promise<Reconciliation>
+  read(): Promise<Reading>
+  /** Null if the attempt's folder is not there. */
+  readLog(attempt: { root: string; id: string }, offset: number): Promise<LogBytes | null>
+  listFolders(path: string): Promise<{ path: string; folders: string[] }>
+  close(): void
+}
+
+export interface NewMachine {
+  id: string
+  /** Null for this computer. */
+  target: string | null
+  port?: number
+  keyFile?: string
+  sshConfig?: string
+  fingerprint?: string
+  settings: Omit<NodeSettings, 'folder'> & { folder?: string }
+}
+
+export interface Conversation {
+  /** Missing when nobody is there to answer. */
+  ask: Ask | undefined
+  onStep: (step: OnboardingStep) => void
+}
+
+/** How the controller reaches machines. */
+export interface Connector {
+  readonly canUseThisComputer: boolean
+  /**
+   * Installs Labyard and proves that it works, or leaves nothing behind. The name is only a suggestion.
+   * `claim` is called before anything is sent, and throws if the lab already has that machine.
+   */
+  onboard(machine: NewMachine, conversation: Conversation, claim: (place: string) => void): Promise<LabNode>
+  /** Logs in afresh to a node whose host key or accepted keys have changed. */
+  renewLogin(node: LabNode, fingerprint: string | undefined, ask: Ask | undefined): Promise<LabNode>
+  connect(node: LabNode, events: ExecutorEvents): Promise<Executor>
+  /** Moves to `node`'s folder, and takes all but the outputs out of `formerRoot`. */
+  relocate(node: LabNode, formerRoot: string): Promise<void>
+  uninstall(node: LabNode, outputs: 'keep' | 'delete'): Promise<void>
+}

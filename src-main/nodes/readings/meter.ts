@@ -1,0 +1,75 @@
+import type { Reading, TaskUsage } from '../../model/node'
+import type { AttemptEnd } from '../executor'
+import { TICKS_PER_SECOND, type Sample } from './sample'
+
+/** After this long without an answer from df, the free space is unknown. */
+const DISK_STALE_MS = 30_000
+const MIN_INTERVAL_SECONDS = 0.01
+
+const mebibytes = (kib: number): number => Math.round(kib / 1024)
+
+/** Turns one node's successive samples into readings. */
+export class Meter {
+  private previous: Sample | undefined
+  private endedTicks = new Map<string, number>()
+  private disk: { space: Reading['disk']; at: number } | undefined
+
+  noteDisk(space: Reading['disk'], at: number): void {
+    if (space) this.disk = { space, at }
+  }
+
+  /** Without this, tasks shorter than a poll would look like someone else's load. */
+  noteEnd({ attemptId, cpuSeconds }: AttemptEnd): void {
+    const seen = this.previous?.tasks.get(attemptId)?.cpuTicks
+    const ticks = (cpuSeconds ?? 0) * TICKS_PER_SECOND - (seen ?? 0)
+    if (ticks > 0) this.endedTicks.set(attemptId, ticks)
+  }
+
+  /** The first sample gives no reading. */
+  advance(sample: Sample, at: number): Reading | undefined {
+    const { previous, endedTicks } = this
+    this.previous = sample
+    this.endedTicks = new Map()
+    if (!previous) return undefined
+
+    const seconds = Math.max(MIN_INTERVAL_SECONDS, sample.uptime - previous.uptime)
+    const rate = (now: number, before = 0) => Math.round(Math.max(0, now - before) / seconds)
+    const coresMilli = sample.cores * 1000
+    const milliCpus = (ticks: number) => Math.min(coresMilli, rate((ticks * 1000) / TICKS_PER_SECOND))
+
+    const tasks: Record<string, TaskUsage> = {}
+    let tasksCpuMilli = milliCpus([...endedTicks.values()].reduce((total, ticks) => total + ticks, 0))
+    for (const [attemptId, now] of sample.tasks) {
+      const before = previous.tasks.get(attemptId)
+      const cpuMilli = milliCpus(now.cpuTicks - (before?.cpuTicks ?? 0))
+      tasksCpuMilli += cpuMilli
+      tasks[attemptId] = {
+        cpuMilli,
+        memoryMiB: Math.ceil(now.residentKiB / 1024),
+        diskReadRate: rate(now.readBytes, before?.readBytes),
+        diskWriteRate: rate(now.writtenBytes, before?.writtenBytes),
+        processes: now.processes,
+      }
+    }
+
+    const busy = (sample.busyTicks - previous.busyTicks) / Math.max(1, sample.allTicks - previous.allTicks)
+    const cpuMilli = Math.round(Math.min(1, Math.max(0, busy)) * coresMilli)
+    const { total, available, swapTotal, swapFree } = sample.memoryKiB
+    return {
+      at,
+      machine: { cores: sample.cores, memoryMiB: mebibytes(total) },
+      cpuMilli,
+      tasksCpuMilli: Math.min(cpuMilli, tasksCpuMilli),
+      load: sample.load,
+      availableMemoryMiB: mebibytes(available),
+      swap: { usedMiB: mebibytes(swapTotal - swapFree), totalMiB: mebibytes(swapTotal) },
+      pressure: sample.pressure,
+      disk: this.disk && at - this.disk.at < DISK_STALE_MS ? this.disk.space : null,
+      diskReadRate: rate(sample.bytes.read, previous.bytes.read),
+      diskWriteRate: rate(sample.bytes.written, previous.bytes.written),
+      receiveRate: rate(sample.bytes.received, previous.bytes.received),
+      sendRate: rate(sample.bytes.sent, previous.bytes.sent),
+      tasks,
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import type { Database } from 'better-sqlite3'
+import { Refusal } from '../model/notices'
+
+/** A database's `user_version` counts the steps that it has taken. Released steps never change. */
+export const MIGRATIONS = [
+  `
+  CREATE TABLE documents (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  CREATE TABLE members (name TEXT PRIMARY KEY) STRICT;
+  CREATE TABLE nodes (id TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+
+  CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    member TEXT NOT NULL,
+    queue TEXT NOT NULL,
+    spec TEXT NOT NULL,
+    taskCount INTEGER NOT NULL,
+    state TEXT NOT NULL,
+    cancelRequested INTEGER NOT NULL,
+    submittedAt INTEGER NOT NULL,
+    startedAt INTEGER,
+    endedAt INTEGER
+  ) STRICT;
+  CREATE INDEX jobsByState ON jobs (state);
+
+  CREATE TABLE attempts (
+    id TEXT NOT NULL,
+    jobId INTEGER NOT NULL REFERENCES jobs,
+    taskIndex INTEGER NOT NULL,
+    nodeId TEXT NOT NULL,
+    nodeName TEXT NOT NULL,
+    root TEXT NOT NULL,
+    bootId TEXT NOT NULL,
+    confirmed INTEGER NOT NULL,
+    startedAt INTEGER NOT NULL,
+    endedAt INTEGER,
+    cause TEXT,
+    exitCode INTEGER,
+    peakMemoryMiB INTEGER,
+    cpuSeconds REAL,
+    UNIQUE (jobId, taskIndex, id)
+  ) STRICT;
+  CREATE INDEX attemptsByNode ON attempts (nodeId, cause);
+  `,
+]
+
+export function migrate(database: Database, steps = MIGRATIONS): void {
+  const version = database.pragma('user_version', { simple: true }) as number
+  if (version > steps.length) throw new Refusal('newerDatabase', { file: database.name })
+  database.transaction(() => {
+    for (const step of steps.slice(version)) database.exec(step)
+    database.pragma(`user_version = ${steps.length}`)
+  })()
+}

@@ -1,0 +1,63 @@
+import type { LabNode } from '../model/node'
+import type { QueuePlan } from '../model/queues'
+import type { Settings } from '../model/settings'
+import { Connection, type ConnectionOptions } from './connection'
+import { JobTable } from './job-table'
+
+interface Documents {
+  settings: Settings
+  queues: QueuePlan
+}
+
+export class Store {
+  readonly jobs: JobTable
+  private readonly connection: Connection
+
+  constructor(file: string, options: ConnectionOptions) {
+    this.connection = new Connection(file, options)
+    this.jobs = new JobTable(this.connection)
+  }
+
+  committed(): Promise<void> {
+    return this.connection.committed()
+  }
+
+  close(): void {
+    this.connection.close()
+  }
+
+  document<Key extends keyof Documents>(key: Key): Documents[Key] | undefined {
+    const [row] = this.connection.all<{ value: string }>('SELECT value FROM documents WHERE key = ?', key)
+    return row && (JSON.parse(row.value) as Documents[Key])
+  }
+
+  saveDocument<Key extends keyof Documents>(key: Key, value: Documents[Key]): void {
+    this.connection.write('INSERT OR REPLACE INTO documents VALUES (?, ?)', key, JSON.stringify(value))
+  }
+
+  members(): string[] {
+    return this.connection.all<{ name: string }>('SELECT name FROM members').map(({ name }) => name)
+  }
+
+  addMember(name: string): void {
+    this.connection.write('INSERT INTO members VALUES (?)', name)
+  }
+
+  renameMember(from: string, to: string): void {
+    this.connection.write('UPDATE members SET name = ? WHERE name = ?', to, from)
+    this.connection.write('UPDATE jobs SET member = ? WHERE member = ?', to, from)
+  }
+
+  nodes(): LabNode[] {
+    const rows = this.connection.all<{ record: string }>('SELECT record FROM nodes')
+    return rows.map(({ record }) => JSON.parse(record) as LabNode)
+  }
+
+  saveNode(node: LabNode): void {
+    this.connection.write('INSERT OR REPLACE INTO nodes VALUES (?, ?)', node.id, JSON.stringify(node))
+  }
+
+  deleteNode(id: string): void {
+    this.connection.write('DELETE FROM nodes WHERE id = ?', id)
+  }
+}

@@ -1,0 +1,9 @@
+import { join, resolve } from 'node:path'
+import envPaths from 'env-paths'
+
+export function dataFolder(): string {
+  return resolve(process.env.LABYARD_HOME || envPaths('labyard', { suffix: '' }).data)
+}
+
+/** The file in which a running controller leaves the address of its socket or pipe. */
+export const endpointFile = (folder: string): string => join(folder, 'endpoint')

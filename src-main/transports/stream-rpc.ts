@@ -1,0 +1,57 @@
+import type { Duplex } from 'node:stream'
+import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from 'json-rpc-2.0'
+import split from 'split2'
+import type { LabEvent, Outcome, Transport } from '../contract/api'
+import { notice } from '../model/notices'
+
+const MAX_REQUEST_LENGTH = 16 * 1024 * 1024
+
+/** JSON-RPC, one message a line. A peer that sends anything else is cut off. */
+function peerOver(stream: Duplex, maxLength?: number): JSONRPCServerAndClient {
+  const send = (message: unknown) => {
+    if (!stream.writable) throw new Error('closed')
+    stream.write(`${JSON.stringify(message)}\n`)
+  }
+  const peer = new JSONRPCServerAndClient(new JSONRPCServer(), new JSONRPCClient(send), {
+    errorListener() {},
+  })
+  const cutOff = () => stream.destroy()
+  stream.on('error', cutOff).on('close', () => peer.rejectAllPendingRequests('closed'))
+  stream
+    .pipe(split(JSON.parse, { maxLength }))
+    .on('error', cutOff)
+    .on('data', (message: unknown) => void peer.receiveAndSend(message).catch(cutOff))
+  return peer
+}
+
+export function serveOver(stream: Duplex, session: Transport): void {
+  const peer = peerOver(stream, MAX_REQUEST_LENGTH)
+  let subscribed = false
+  peer.addMethod('call', ({ method, input }: { method: string; input: unknown }) =>
+    session.request(method, input),
+  )
+  peer.addMethod('subscribe', () => {
+    if (!subscribed) session.onEvent((event) => peer.notify('event', event))
+    subscribed = true
+  })
+}
+
+export function transportOver(stream: Duplex): Transport {
+  const peer = peerOver(stream)
+  const listeners = new Set<(event: LabEvent) => void>()
+  peer.addMethod('event', (event: LabEvent) => listeners.forEach((listener) => listener(event)))
+  return {
+    async request(method, input) {
+      try {
+        return (await peer.request('call', { method, input })) as Outcome
+      } catch {
+        return { problem: notice('controllerGone', {}) }
+      }
+    },
+    onEvent(listener) {
+      listeners.add(listener)
+      peer.notify('subscribe', {})
+      return () => listeners.delete(listener)
+    },
+  }
+}

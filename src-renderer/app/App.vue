@@ -1,0 +1,39 @@
+<script setup lang="ts">
+import { RouterView, useRoute } from 'vue-router'
+import LabBanners from './LabBanners.vue'
+import NavigationRail from './NavigationRail.vue'
+import WelcomeScreen from './WelcomeScreen.vue'
+import { useLive } from './lab'
+
+const route = useRoute()
+const { data: settings } = useLive('settings.get', ['settings'])
+const { data: status } = useLive('lab.status', ['jobs', 'nodes'])
+</script>
+
+<template>
+  <template v-if="settings && status">
+    <div v-if="settings.welcomed" class="shell">
+      <NavigationRail :status="status" />
+      <main>
+        <LabBanners :status="status" :settings="settings" />
+        <RouterView :key="route.path" />
+      </main>
+    </div>
+    <WelcomeScreen v-else :suggestion="settings.adminName" />
+  </template>
+</template>
+
+<style scoped>
+.shell {
+  display: grid;
+  grid-template-columns: 184px minmax(0, 1fr);
+  height: 100vh;
+}
+main {
+  display: flex;
+  flex-direction: column;
+  gap: 14px;
+  padding: 18px 22px;
+  overflow: auto;
+}
+</style>

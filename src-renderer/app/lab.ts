@@ -1,0 +1,55 @@
+import { onScopeDispose, readonly, ref, shallowRef, watch, type ShallowRef } from 'vue'
+import { clientOver, type Result, type Topic } from '../../src-main/contract/api'
+import type { Bridge } from '../../src-main/contract/bridge'
+import type { Input, Method } from '../../src-main/contract/inputs'
+import { problemOf, type Problem } from '../../src-main/model/notices'
+
+declare global {
+  interface Window {
+    labyard: Bridge
+  }
+}
+
+export const lab = clientOver({
+  // Vue's reactive objects cannot be cloned across the bridge.
+  request: (method, input) => window.labyard.request(method, JSON.parse(JSON.stringify(input))),
+  onEvent: (listener) => window.labyard.onEvent(listener),
+})
+
+/** The answer to a call, asked for again whenever its input or one of its topics changes. */
+export function useLive<M extends Method>(
+  method: M,
+  topics: Topic[],
+  input: () => Input<M> = () => ({}) as Input<M>,
+): { data: ShallowRef<Result<M> | undefined>; problem: ShallowRef<Problem | undefined> } {
+  const data = shallowRef<Result<M>>()
+  const problem = shallowRef<Problem>()
+  let requests = 0
+
+  async function refresh(): Promise<void> {
+    // One call is under way at a time, and it is made again if anything changed meanwhile.
+    if (++requests > 1) return
+    for (let answered = 0; answered < requests;) {
+      answered = requests
+      try {
+        data.value = await lab.call(method, input())
+        problem.value = undefined
+      } catch (error) {
+        problem.value = problemOf(error)
+      }
+    }
+    requests = 0
+  }
+
+  watch(input, refresh, { immediate: true })
+  onScopeDispose(
+    lab.onEvent((event) => {
+      if (event.type === 'changed' && event.topics.some((topic) => topics.includes(topic))) void refresh()
+    }),
+  )
+  return { data, problem }
+}
+
+const clock = ref(Date.now())
+setInterval(() => (clock.value = Date.now()), 1000)
+export const now = readonly(clock)

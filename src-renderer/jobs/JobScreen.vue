@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { Ban, CircleHelp, Clock, Copy, RotateCw } from '@lucide/vue'
+import { computed, ref } from 'vue'
+import { useRouter } from 'vue-router'
+import { useAction } from '../app/action'
+import { formatMoment, say, t } from '../app/i18n'
+import { lab, useLive } from '../app/lab'
+import ModalDialog from '../parts/ModalDialog.vue'
+import ProblemNote from '../parts/ProblemNote.vue'
+import StateBadge from '../parts/StateBadge.vue'
+import { draft, draftOf } from '../submit/draft'
+import JobFacts from './JobFacts.vue'
+import LogView from './LogView.vue'
+
+const { id } = defineProps<{ id: number }>()
+const router = useRouter()
+const action = useAction()
+const { data: job, problem } = useLive('jobs.show', ['jobs', 'nodes', 'queues'], () => ({ id }))
+const task = computed(() => job.value?.tasks[0])
+const copy = computed(() => job.value && draftOf(job.value))
+const confirming = ref(false)
+
+async function cancel(): Promise<void> {
+  confirming.value = false
+  await lab.call('jobs.cancel', { ids: [id] })
+}
+
+async function runAgain(): Promise<void> {
+  await router.push(`/jobs/${(await lab.call('jobs.runAgain', { id })).id}`)
+}
+
+async function editCopy(): Promise<void> {
+  draft.value = copy.value ?? draft.value
+  await router.push('/submit')
+}
+</script>
+
+<template>
+  <ProblemNote :problem="problem" />
+  <template v-if="job && task">
+    <header class="row">
+      <h1 class="clip">
+        <span class="muted">{{ t('jobs.numbered', { id }) }}</span> {{ job.name }}
+      </h1>
+      <span class="grow" role="status"><StateBadge :state="job.state" /></span>
+      <button v-if="copy" @click="editCopy"><Copy />{{ t('jobs.editCopy') }}</button>
+      <button v-if="job.endedAt" @click="action.run(runAgain)"><RotateCw />{{ t('jobs.runAgain') }}</button>
+      <button
+        v-else
+        class="danger"
+        :disabled="job.cancelRequested"
+        @click="job.startedAt ? (confirming = true) : action.run(cancel)"
+      >
+        <Ban />{{ t(job.cancelRequested ? 'jobs.cancelling' : 'jobs.cancel') }}
+      </button>
+    </header>
+    <ProblemNote :problem="action.problem" />
+    <p v-if="job.waiting" class="banner warning"><Clock />{{ say(job.waiting) }}</p>
+    <p v-if="task.unknownSince" class="banner warning">
+      <CircleHelp />{{ t('jobs.unknownSince', { node: task.node, time: formatMoment(task.unknownSince) }) }}
+    </p>
+    <ProblemNote v-if="task.state === 'failed'" :problem="task.ending" />
+    <JobFacts :job="job" :task="task" />
+    <LogView v-if="task.node" :id="id" />
+
+    <ModalDialog v-if="confirming" :title="t('jobs.cancelQuestion', { id })" @close="confirming = false">
+      <p>{{ t('jobs.cancelLead') }}</p>
+      <div class="row">
+        <button class="primary" @click="action.run(cancel)">{{ t('jobs.cancel') }}</button>
+        <button @click="confirming = false">{{ t('jobs.keepRunning') }}</button>
+      </div>
+    </ModalDialog>
+  </template>
+</template>
+
+<style scoped>
+header > .grow {
+  flex: 1 0 auto;
+  padding-left: 4px;
+}
+</style>

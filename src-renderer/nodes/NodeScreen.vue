@@ -1,0 +1,88 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+import { useAction } from '../app/action'
+import { t } from '../app/i18n'
+import { lab, useLive } from '../app/lab'
+import ModalDialog from '../parts/ModalDialog.vue'
+import ProblemNote from '../parts/ProblemNote.vue'
+import RoomBar from '../parts/RoomBar.vue'
+import StateBadge from '../parts/StateBadge.vue'
+import NodeReadings from './NodeReadings.vue'
+import NodeTasks from './NodeTasks.vue'
+import OfferForm from './OfferForm.vue'
+import QuestionDialog from './QuestionDialog.vue'
+import ReadingAge from './ReadingAge.vue'
+import RemoveNodeDialog from './RemoveNodeDialog.vue'
+import { useConversation } from './conversation'
+
+const { name } = defineProps<{ name: string }>()
+const { data: node, problem } = useLive('nodes.show', ['nodes', 'jobs'], () => ({ name }))
+const action = useAction()
+const conversation = useConversation()
+const dialog = ref<'lost' | 'remove'>()
+
+const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.input })
+
+async function declareLost(): Promise<void> {
+  dialog.value = undefined
+  await lab.call('nodes.declareLost', { name })
+}
+</script>
+
+<template>
+  <template v-if="node">
+    <header class="row">
+      <h1 class="clip">{{ name }}</h1>
+      <span role="status"><StateBadge :state="node.state" /></span>
+      <span class="grow muted" :title="node.fingerprint ?? undefined">{{
+        node.address ?? t('nodes.thisComputer')
+      }}</span>
+      <template v-if="node.state === 'unreachable'">
+        <button :disabled="action.busy" @click="action.run(reconnect)">{{ t('nodes.reconnect') }}</button>
+        <button v-if="node.problem?.code !== 'declaredLost'" class="danger" @click="dialog = 'lost'">
+          {{ t('nodes.declareLost') }}
+        </button>
+      </template>
+      <button class="danger" @click="dialog = 'remove'">{{ t('nodes.remove') }}</button>
+    </header>
+    <ProblemNote :problem="(node.problem && action.problem) ?? node.problem" />
+
+    <section class="panel stack">
+      <div class="row">
+        <h2 class="grow">{{ t('nodes.readings') }}</h2>
+        <ReadingAge :at="node.reading?.at" />
+      </div>
+      <div class="columns">
+        <RoomBar :room="node" kind="cpuMilli" /><RoomBar :room="node" kind="memoryMiB" />
+      </div>
+      <NodeReadings v-if="node.reading" :reading="node.reading" />
+    </section>
+    <section v-if="node.tasks.length > 0" class="panel stack">
+      <h2>{{ t('nodes.tasks') }}</h2>
+      <NodeTasks :tasks="node.tasks" />
+    </section>
+    <section class="panel stack">
+      <h2>{{ t('nodes.offer') }}</h2>
+      <OfferForm :node="node" />
+    </section>
+
+    <QuestionDialog
+      v-if="conversation.question"
+      :question="conversation.question"
+      @answer="conversation.answer"
+    />
+    <RemoveNodeDialog v-if="dialog === 'remove'" :node="node" @close="dialog = undefined" />
+    <ModalDialog
+      v-if="dialog === 'lost'"
+      :title="t('nodes.lostQuestion', { name })"
+      @close="dialog = undefined"
+    >
+      <p>{{ t('nodes.lostLead', node.runningTasks) }}</p>
+      <div class="row">
+        <button class="primary" @click="action.run(declareLost)">{{ t('nodes.declareLost') }}</button>
+        <button autofocus @click="dialog = undefined">{{ t('app.cancel') }}</button>
+      </div>
+    </ModalDialog>
+  </template>
+  <ProblemNote v-else :problem="problem" />
+</template>

@@ -1,0 +1,58 @@
+<script setup lang="ts">
+import { RouterLink } from 'vue-router'
+import { formatMemory } from '../../src-main/model/units'
+import { say, t } from '../app/i18n'
+import { useLive } from '../app/lab'
+import RoomBar from '../parts/RoomBar.vue'
+import StateBadge from '../parts/StateBadge.vue'
+import AddNodeForm from './AddNodeForm.vue'
+import ReadingAge from './ReadingAge.vue'
+
+const { data: nodes } = useLive('nodes.list', ['nodes', 'jobs'])
+const COLUMNS = ['node', 'state', 'cpus', 'memory', 'running', 'load', 'diskFree']
+</script>
+
+<template>
+  <h1>{{ t('nodes.title') }}</h1>
+  <p v-if="$route.query.left" class="banner" role="status">
+    {{ t('nodes.leftBehind', { folder: $route.query.left }) }}
+  </p>
+  <section class="panel"><AddNodeForm /></section>
+  <div v-if="nodes?.length" class="panel">
+    <table>
+      <thead>
+        <tr>
+          <th v-for="column in COLUMNS" :key="column">{{ t(`terms.${column}`) }}</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="node in nodes" :key="node.name">
+          <td class="wide">
+            <RouterLink :to="{ name: 'node', params: { name: node.name } }"
+              ><strong>{{ node.name }}</strong></RouterLink
+            >
+            <small class="muted">{{
+              node.problem ? say(node.problem) : (node.address ?? t('nodes.thisComputer'))
+            }}</small>
+          </td>
+          <td><StateBadge :state="node.state" /><ReadingAge :at="node.reading?.at" /></td>
+          <td><RoomBar :room="node" kind="cpuMilli" class="room" /></td>
+          <td><RoomBar :room="node" kind="memoryMiB" class="room" /></td>
+          <td>{{ node.runningTasks }}</td>
+          <td>{{ node.reading?.load[0]?.toFixed(2) }}</td>
+          <td>{{ node.reading?.disk && formatMemory(node.reading.disk.freeMiB) }}</td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+td > small {
+  display: block;
+}
+.room {
+  width: 150px;
+  padding-top: 6px;
+}
+</style>

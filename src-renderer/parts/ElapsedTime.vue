@@ -1,0 +1,10 @@
+<script setup lang="ts">
+import { formatDuration } from '../../src-main/model/units'
+import { now } from '../app/lab'
+
+defineProps<{ from: number | null; to?: number | null }>()
+</script>
+
+<template>
+  <span v-if="from !== null">{{ formatDuration(((to ?? now) - from) / 1000) }}</span>
+</template>

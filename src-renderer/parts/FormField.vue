@@ -1,0 +1,57 @@
+<script setup lang="ts">
+import { computed, inject, onUnmounted, useId, useTemplateRef, watch } from 'vue'
+import { say } from '../app/i18n'
+import { FORM } from './form'
+
+const { name } = defineProps<{ name: string; label: string; hint?: string }>()
+const id = useId()
+const root = useTemplateRef('root')
+const form = inject(FORM, undefined)
+form?.fields.add(name)
+onUnmounted(() => form?.fields.delete(name))
+
+const problem = computed(() => (form?.action.problem?.field === name ? form.action.problem : undefined))
+const control = computed(() => ({
+  id,
+  'aria-invalid': Boolean(problem.value),
+  'aria-describedby': `${id}-note`,
+}))
+
+watch(
+  problem,
+  (current) => {
+    if (!current) return
+    root.value?.closest('details')?.setAttribute('open', '')
+    document.getElementById(id)?.focus()
+  },
+  { flush: 'post' },
+)
+</script>
+
+<template>
+  <div ref="root" class="field">
+    <label :for="id">{{ label }}</label>
+    <div class="row"><slot :control="control" /></div>
+    <p v-if="problem" :id="`${id}-note`" class="error" role="alert">{{ say(problem) }}</p>
+    <p v-else-if="hint" :id="`${id}-note`" class="muted">{{ hint }}</p>
+  </div>
+</template>
+
+<style scoped>
+.field {
+  display: flex;
+  flex-direction: column;
+  gap: 4px;
+  min-width: 0;
+}
+label {
+  font-weight: 600;
+}
+p {
+  font-size: 12px;
+}
+.row > :slotted(:is(input, select, textarea)) {
+  flex: 1;
+  width: 0;
+}
+</style>

@@ -1,0 +1,48 @@
+import { ref } from 'vue'
+import type { Input } from '../../src-main/contract/inputs'
+import type { JobDetail } from '../../src-main/contract/views'
+import { commandLine, defaultJobName, parseVariables } from '../../src-main/model/job'
+import { exactDuration, exactMemory, parseCpus, parseDuration, parseMemory } from '../../src-main/model/units'
+import { optional } from '../app/action'
+
+export const emptyDraft = () => ({
+  ...{ command: '', cpus: '', memory: '', time: '', queue: '' },
+  ...{ name: '', workdir: '', node: '', member: '', env: '' },
+})
+export type Draft = ReturnType<typeof emptyDraft>
+
+/** Outlives the screen, so a look at the nodes loses nothing that was typed. */
+export const draft = ref(emptyDraft())
+
+/** Nothing if the form cannot hold the job, because it has one variable on each line. */
+export function draftOf({ name, queue, member, spec }: JobDetail): Draft | undefined {
+  const variables = Object.entries(spec.env).map((pair) => pair.join('='))
+  if (variables.some((variable) => /[\r\n]/.test(variable))) return undefined
+  return {
+    command: commandLine(spec.command),
+    cpus: String(spec.request.cpuMilli / 1000),
+    memory: exactMemory(spec.request.memoryMiB),
+    time: spec.timeLimitSeconds ? exactDuration(spec.timeLimitSeconds) : '',
+    queue,
+    name: name === defaultJobName(spec.command) ? '' : name,
+    workdir: spec.workdir ?? '',
+    node: spec.node ?? '',
+    member,
+    env: variables.join('\n'),
+  }
+}
+
+export function requestOf(typed: Draft): Input<'jobs.submit'> {
+  return {
+    command: { shell: typed.command },
+    cpuMilli: optional(typed.cpus, parseCpus),
+    memoryMiB: optional(typed.memory, parseMemory),
+    timeLimitSeconds: optional(typed.time, parseDuration),
+    queue: optional(typed.queue),
+    name: optional(typed.name),
+    workdir: optional(typed.workdir),
+    node: optional(typed.node),
+    member: optional(typed.member),
+    env: parseVariables(typed.env.split('\n').filter((line) => !/^\s*(#|$)/.test(line))),
+  }
+}

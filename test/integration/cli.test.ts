@@ -1,0 +1,100 @@
+import { expect } from 'vitest'
+import { test } from './fixtures'
+
+test('the JSON of each command has the documented shape', async ({ lab }) => {
+  await lab.json('member', 'add', 'ada')
+  const { id } = await lab.json(
+    'submit',
+    '--as',
+    'ada',
+    '--queue',
+    'default',
+    '--cpus',
+    '0.5',
+    '--time',
+    '90m',
+    '--shell',
+    'echo hi; exit 3',
+  )
+  expect(await lab.json('show', String(id))).toMatchObject({
+    ...{ id, state: 'waiting', queue: 'root.default', member: 'ada' },
+    waiting: { code: 'noNodes', message: expect.stringContaining('no nodes') },
+    tasks: [{ index: 0, state: 'waiting', node: null, exitCode: null, peakMemoryMiB: null }],
+  })
+  await lab.node('one')
+
+  const waited = await lab.cli('wait', String(id))
+
+  expect(waited).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: 'labyard: job 1 failed. Exited with code 3.\n',
+  })
+  expect(await lab.json('show', String(id))).toMatchObject({
+    waiting: null,
+    tasks: [{ state: 'failed', node: 'one', exitCode: 3 }],
+  })
+  expect(await lab.json('logs', String(id))).toEqual({ id, log: 'hi\n' })
+  expect(JSON.parse((await lab.cli('node', 'list', '--json')).stdout)).toMatchObject([
+    { name: 'one', state: 'ready' },
+  ])
+  expect(await lab.json('queue', 'list')).toMatchObject([
+    { path: 'root' },
+    { path: 'root.default', guaranteedPercent: 100, maximumPercent: 100 },
+  ])
+  const again = await lab.json('again', String(id))
+  expect(await lab.ended(again.id)).toMatchObject({ member: 'ada', spec: { timeLimitSeconds: 5400 } })
+  expect((await lab.json('list')).map((job) => job.id)).toEqual([again.id, id])
+})
+
+test('a waiting job is cancelled at once, and one unknown id cancels nothing', async ({ lab }) => {
+  const id = String(await lab.submit('true'))
+  expect((await lab.cli('cancel', id, '99')).stderr).toContain('no job 99')
+  expect((await lab.json('show', id)).state).toBe('waiting')
+  await lab.json('cancel', id)
+  expect(await lab.json('show', id)).toMatchObject({ state: 'cancelled', tasks: [{ state: 'cancelled' }] })
+})
+
+test('wrong usage exits 2 and a refusal exits 1, each naming its cause', async ({ lab }) => {
+  await lab.node('one')
+  const cases = [
+    [['frobnicate'], 2, 'frobnicate'],
+    [['submit'], 2, '--shell'],
+    [['submit', '--shell', 'true', '--', 'true'], 2, '--shell'],
+    [['submit', '--memory', '4', '--', 'true'], 2, 'Give a unit'],
+    [['submit', '--env', '1X=2', '--', 'true'], 2, 'NAME=value'],
+    [['show', 'abc'], 2, 'whole number'],
+    [['node', 'add'], 2, '--local'],
+    [['submit', '--cpus', '0', '--', 'true'], 1, 'from 0.01 CPU'],
+    [['submit', '--memory', '1T', '--', 'true'], 1, 'largest that fits is 4 CPU · 7.2 GiB'],
+    [['submit', '--queue', 'nope', '--', 'true'], 1, 'no queue named nope'],
+    [['submit', '--as', 'nobody-here', '--', 'true'], 1, 'no member named nobody-here'],
+    [['submit', '--node', 'two', '--', 'true'], 1, 'no node named two'],
+    [['logs', '7'], 1, 'no job 7'],
+  ]
+  for (const [args, code, cause] of cases) {
+    expect(await lab.cli(...args), args.join(' ')).toMatchObject({
+      code,
+      stdout: '',
+      stderr: expect.stringContaining(cause),
+    })
+  }
+  expect(await lab.json('list')).toEqual([])
+})
+
+test('a name cannot steer the terminal', async ({ lab }) => {
+  await lab.submit('true', { name: 'a\u001b[2Jb' })
+  expect((await lab.cli('list')).stdout).toContain('a [2Jb')
+})
+
+test('status fails once the controller is gone, and a wait does not hang', async ({ lab }) => {
+  const waiting = lab
+    .call('jobs.wait', { ids: [await lab.submit('true')] })
+    .catch((error) => error.problem.code)
+  await lab.killController()
+  expect(await waiting).toBe('controllerGone')
+  expect(await lab.cli('status')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('No controller is running'),
+  })
+})

@@ -1,0 +1,255 @@
+import { execFileSync, spawn } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { gate } from '../lab/lab'
+import { makeKey, PASSWORD } from '../lab/machine'
+import { refusal, test } from './fixtures'
+
+const add = (lab, machine, input = {}) =>
+  lab.call('nodes.add', {
+    target: machine.target,
+    fingerprint: machine.fingerprint,
+    dedicated: true,
+    ...input,
+  })
+
+/** Answers questions in turn, and returns all that was asked and shown. */
+function answering(lab, ...answers) {
+  const seen = []
+  const stop = lab.client.onEvent((event) => {
+    if (event.type === 'step') seen.push(event.step)
+    if (event.type !== 'question') return
+    seen.push(event.question.kind)
+    void lab.call('nodes.answer', { ticket: event.ticket, answer: answers.shift() ?? null })
+  })
+  return Object.assign(seen, { stop })
+}
+
+async function expectJobsRunAfterRestart(lab) {
+  await lab.killController()
+  await lab.serve()
+  expect((await lab.ended(await lab.submit('true'))).state).toBe('succeeded')
+}
+
+const loginsIn = (log) => log.match(/(Accepted|Failed|Postponed) \w+|authenticating user/g) ?? []
+
+test('a password is used once to install Labyard’s key, and is stored nowhere', async ({ lab }) => {
+  const machine = await lab.machine('one', { authorizedKeys: '# mine, with no newline' })
+  const seen = answering(lab, 'yes', 'wrong', PASSWORD)
+
+  await add(lab, machine, { fingerprint: undefined, interactive: true })
+
+  expect([...seen]).toEqual([
+    'connect',
+    'newHostKey',
+    'password',
+    'password',
+    'check',
+    'deploy',
+    'reading',
+    'testJob',
+  ])
+  expect(machine.read('.ssh/authorized_keys')).toMatch(
+    /^# mine, with no newline\n\S+ ssh-ed25519 \S+ labyard-\w+\n$/,
+  )
+  await expectJobsRunAfterRestart(lab)
+  expect(machine.log.match(/Accepted password/g)).toHaveLength(1)
+  for (const file of readdirSync(lab.data).map((name) => join(lab.data, name))) {
+    if (statSync(file).isFile()) expect(readFileSync(file).includes(PASSWORD), file).toBe(false)
+  }
+  for (const file of ['id_ed25519', 'labyard.sqlite', 'labyard.sqlite-wal', 'run']) {
+    expect(statSync(join(lab.data, file)).mode & 0o077, file).toBe(0)
+  }
+})
+
+test('a machine that takes only passwords is refused, and left as it was', async ({ lab }) => {
+  const machine = await lab.machine('one', { authorizedKeys: '# mine\n', sshd: ['PubkeyAuthentication no'] })
+  answering(lab, PASSWORD)
+  await expect(add(lab, machine, { interactive: true })).rejects.toMatchObject(refusal('ownKeyRefused'))
+  expect(machine.read('.ssh/authorized_keys')).toBe('# mine\n')
+  expect(await lab.call('nodes.list')).toEqual([])
+})
+
+test('the SSH agent logs in', async ({ lab }) => {
+  const key = join(lab.folder, 'agent-key')
+  const machine = await lab.machine('one', { authorizedKeys: makeKey(key) })
+  lab.env.SSH_AUTH_SOCK = join(lab.folder, 'agent')
+  const agent = spawn('ssh-agent', ['-D', '-a', lab.env.SSH_AUTH_SOCK], { stdio: 'ignore' })
+  lab.cleanups.push(() => agent.kill())
+  await expect.poll(() => existsSync(lab.env.SSH_AUTH_SOCK)).toBe(true)
+  execFileSync('ssh-add', ['-q', key], { env: lab.env })
+  await lab.killController()
+  await lab.serve()
+
+  await add(lab, machine)
+
+  await expectJobsRunAfterRestart(lab)
+})
+
+test('a key file and a port can be given, and a locked key is asked for once', async ({ lab }) => {
+  const [plain, locked] = [join(lab.home, 'plain'), join(lab.home, 'locked')]
+  const one = await lab.machine('one', { authorizedKeys: makeKey(plain, { type: 'rsa' }) })
+  const two = await lab.machine('two', { authorizedKeys: makeKey(locked, { passphrase: 'open sesame' }) })
+  writeFileSync(plain, `\uFEFF${readFileSync(plain, 'utf8').replaceAll('\n', '\r\n')}\r\n`)
+
+  const options = ['--port', String(one.port), '--key', 'plain', '--fingerprint', one.fingerprint]
+  expect(await lab.json('node', 'add', 'lab@127.0.0.1', ...options)).toEqual({ name: 'one' })
+  await expect(add(lab, two, { keyFile: locked })).rejects.toMatchObject(refusal('passphraseNeeded'))
+  await expect(add(lab, two, { keyFile: `${locked}.pub` })).rejects.toMatchObject(
+    refusal('badKeyFile', 'keyFile'),
+  )
+  answering(lab, 'wrong', 'open sesame')
+  await add(lab, two, { keyFile: locked, interactive: true })
+
+  await lab.killController()
+  await lab.serve()
+  await expect.poll(() => lab.call('lab.status')).toMatchObject({ readyNodes: 2 })
+})
+
+test('an alias is resolved, and a hashed known_hosts entry of another key type is trusted', async ({
+  lab,
+}) => {
+  const secondKey = join(lab.folder, 'ecdsa')
+  const publicKey = makeKey(secondKey, { type: 'ecdsa' })
+  const machine = await lab.machine('one', { sshd: [`HostKey ${secondKey}`] })
+  const [config, knownHosts] = [join(lab.home, 'config'), join(lab.home, 'hosts')]
+  writeFileSync(knownHosts, `[127.0.0.1]:${machine.port} ${publicKey}`)
+  execFileSync('ssh-keygen', ['-qH', '-f', knownHosts], { stdio: 'ignore' })
+  writeFileSync(
+    config,
+    `Host gpu3\r\n  hostname 127.0.0.1\r\n  Port=${machine.port}\r\nHost *\r\n  User lab\r\n  UserKnownHostsFile /dev/null ~/hosts\r\n`,
+  )
+
+  expect(await lab.json('node', 'add', 'gpu3', '--ssh-config', config)).toEqual({ name: 'gpu3' })
+  expect(await lab.json('node', 'list')).toMatchObject([{ name: 'gpu3', state: 'ready' }])
+})
+
+test('no credential goes to a host whose key is unknown, declined, unexpected or at odds with known_hosts', async ({
+  lab,
+}) => {
+  const machine = await lab.machine('one')
+  await expect(add(lab, machine, { fingerprint: undefined })).rejects.toMatchObject({
+    problem: { code: 'hostKeyUnknown', params: { fingerprint: machine.fingerprint } },
+  })
+  answering(lab)
+  await expect(add(lab, machine, { fingerprint: undefined, interactive: true })).rejects.toMatchObject(
+    refusal('declined'),
+  )
+  await expect(add(lab, machine, { fingerprint: 'SHA256:other' })).rejects.toMatchObject(
+    refusal('fingerprintDiffers'),
+  )
+  for (const line of [`[127.0.0.1]:${machine.port} ${lab.publicKey}`, `@revoked * ${machine.hostKey}`]) {
+    writeFileSync(join(lab.home, '.ssh', 'known_hosts'), line)
+    await expect(add(lab, machine)).rejects.toMatchObject(refusal('knownHostsDiffers'))
+  }
+  expect(loginsIn(machine.log)).toEqual([])
+})
+
+test('a changed host key stops the connection before any credential, until the admin accepts it', async ({
+  lab,
+}) => {
+  const machine = await lab.node('one')
+  await machine.cutPower()
+  machine.replaceHostKey()
+  machine.log = ''
+  await machine.boot()
+
+  await expect.poll(async () => (await lab.call('nodes.list'))[0].problem?.code).toBe('hostKeyChanged')
+  expect((await lab.cli('node', 'reconnect', 'one')).stderr).toContain(machine.fingerprint)
+  expect(loginsIn(machine.log)).toEqual([])
+
+  await lab.json('node', 'reconnect', 'one', '--fingerprint', machine.fingerprint)
+  await expectJobsRunAfterRestart(lab)
+})
+
+test('each failure names its cause, and leaves nothing behind', async ({ lab }) => {
+  const [good, off, stranger, keysOnly, noShell] = await Promise.all([
+    lab.machine('good', { memoryMiB: 2048 }),
+    lab.machine('off'),
+    lab.machine('stranger', { authorizedKeys: '#' }),
+    lab.machine('keys-only', {
+      authorizedKeys: '#',
+      sshd: ['PasswordAuthentication no', 'KbdInteractiveAuthentication no'],
+    }),
+    lab.machine('no-shell', { loginShell: '/usr/sbin/nologin' }),
+  ])
+  await off.cutPower()
+
+  await expect(add(lab, off)).rejects.toMatchObject(refusal('connectionRefused', 'target'))
+  await expect(add(lab, stranger)).rejects.toMatchObject(refusal('passwordNeeded'))
+  await expect(add(lab, keysOnly)).rejects.toMatchObject(refusal('loginRefused'))
+  await expect(add(lab, noShell)).rejects.toMatchObject({
+    problem: { code: 'noShell', params: { output: expect.stringContaining('not available') } },
+  })
+  await expect(add(lab, good, { keyFile: '/no/key' })).rejects.toMatchObject(
+    refusal('unreadableFile', 'keyFile'),
+  )
+  await expect(add(lab, good, { folder: '/proc/labyard' })).rejects.toMatchObject(
+    refusal('cannotInstall', 'folder'),
+  )
+  await expect(add(lab, good, { memoryMiB: 4096 })).rejects.toMatchObject(
+    refusal('memoryOverMachine', 'memoryMiB'),
+  )
+  expect(existsSync(good.path('.labyard'))).toBe(false)
+
+  const twice = await Promise.allSettled([add(lab, good), add(lab, good)])
+  expect(twice.map(({ value, reason }) => value?.name ?? reason.problem.code).sort()).toEqual([
+    'alreadyAdded',
+    'good',
+  ])
+})
+
+test('removal waits for tasks, asks about outputs, and spares a node that shares the home', async ({
+  lab,
+}) => {
+  const one = await lab.machine('one', { authorizedKeys: '# mine\n' })
+  const two = await lab.machine('two', { authorizedKeys: undefined, homeOf: one })
+  answering(lab, PASSWORD)
+  await add(lab, one, { interactive: true })
+  await add(lab, two)
+  const id = await lab.submit(`echo kept >output; ${gate('go')}`, { node: 'one' })
+  await expect(lab.call('nodes.remove', { name: 'one' })).rejects.toMatchObject(refusal('nodeBusy'))
+  one.write('go', '')
+  const { folder } = (await lab.ended(id)).tasks[0]
+  expect((await lab.cli('node', 'remove', 'one')).stderr).toContain('--delete-outputs')
+
+  const { leftBehind } = await lab.json('node', 'remove', 'one', '--keep-outputs')
+
+  expect(one.read(`${folder}/output`)).toBe('kept\n')
+  expect(readdirSync(one.path(leftBehind))).toEqual(['attempts'])
+  await expect.poll(() => one.running(/supervisor|^sh$|^sleep/)).toEqual([])
+  await expectJobsRunAfterRestart(lab)
+
+  await lab.json('node', 'remove', 'two', '--delete-outputs')
+  expect(one.read('.ssh/authorized_keys')).toBe('# mine\n')
+  expect(readdirSync(one.path('.labyard'))).toHaveLength(1)
+})
+
+test('a node can move to another folder, and removal clears both', async ({ lab }) => {
+  const machine = await lab.node('one')
+  const before = await lab.ended(await lab.submit('pwd'))
+
+  await lab.json('node', 'set', 'one', '--workdir', 'scratch', '--cpus', '64')
+
+  const after = await lab.ended(await lab.submit('pwd', { cpuMilli: 64_000 }))
+  expect(await lab.log(before.id)).toMatch(/^\/home\/lab\/\.labyard\//)
+  expect(await lab.log(after.id)).toMatch(/^\/home\/lab\/scratch\//)
+  await lab.call('nodes.remove', { name: 'one', outputs: 'delete' })
+  expect([existsSync(machine.path('.labyard')), readdirSync(machine.path('scratch'))]).toEqual([false, []])
+})
+
+test('this computer runs jobs without SSH, and they outlive the controller', async ({ lab }) => {
+  const { name } = await lab.json('node', 'add', '--local', '--dedicated')
+  const id = await lab.submit(`echo "started$LABYARD_HOME$ELECTRON_RUN_AS_NODE"; ${gate('go')}; exit 4`, {
+    timeLimitSeconds: 60,
+  })
+  await expect.poll(() => lab.log(id)).toBe('started\n')
+  await lab.killController()
+  writeFileSync(join(lab.home, 'go'), '')
+  await lab.serve()
+
+  expect((await lab.ended(id)).tasks[0]).toMatchObject({ node: name, exitCode: 4 })
+  await lab.json('node', 'remove', name, '--delete-outputs')
+  expect(readdirSync(join(lab.data, 'node'))).toEqual([])
+})

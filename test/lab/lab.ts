@@ -1,0 +1,129 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { buffer, text } from 'node:stream/consumers'
+import { connectTo } from '../../src-main/transports/socket-client'
+import { cableTo } from './cable'
+import { Machine, makeKey } from './machine'
+
+export const PROJECT = join(import.meta.dirname, '..', '..')
+export const COMMAND = join(PROJECT, 'out', 'main', 'labyard.cjs')
+
+/** An admin's computer with a home and a data folder of its own, and the machines around it. */
+export class TestLab {
+  folder = mkdtempSync(join(tmpdir(), 'labyard-test-'))
+  home = join(this.folder, 'admin')
+  data = join(this.folder, 'data')
+  env = { PATH: process.env.PATH, LANG: 'C.UTF-8', HOME: this.home, LABYARD_HOME: this.data }
+  cleanups = []
+
+  constructor() {
+    mkdirSync(join(this.home, '.ssh'), { recursive: true })
+    this.publicKey = makeKey(join(this.home, '.ssh', 'id_ed25519'))
+  }
+
+  /** A machine that accepts the admin's key, unless `authorizedKeys` says otherwise. */
+  async machine(name, options = {}) {
+    const machine = new Machine(join(this.folder, name), name, { authorizedKeys: this.publicKey, ...options })
+    await machine.boot()
+    this.cleanups.push(() => machine.cutPower())
+    return machine
+  }
+
+  /** All test machines share the host's cores, so they are dedicated unless a test is about load. */
+  async node(name, { machine: options, unpluggable, ...offer } = {}) {
+    const machine = await this.machine(name, options)
+    if (unpluggable) {
+      machine.cable = await cableTo(machine)
+      this.cleanups.push(machine.cable.close)
+    }
+    const { target } = machine.cable ?? machine
+    await this.call('nodes.add', {
+      target,
+      fingerprint: machine.fingerprint,
+      dedicated: true,
+      cpuMilli: 4000,
+      ...offer,
+    })
+    return machine
+  }
+
+  spawn(...args) {
+    return spawn('node', [COMMAND, ...args], { env: this.env, cwd: this.home })
+  }
+
+  async cli(...args) {
+    const child = this.spawn(...args)
+    child.stdin.end()
+    const [bytes, stderr, [code]] = await Promise.all([
+      buffer(child.stdout),
+      text(child.stderr),
+      once(child, 'close'),
+    ])
+    return { code, bytes, stdout: bytes.toString(), stderr }
+  }
+
+  async json(...args) {
+    const { code, stdout, stderr } = await this.cli('--json', ...args)
+    if (code !== 0) throw new Error(`labyard ${args.join(' ')} exited with ${code}: ${stderr}`)
+    return JSON.parse(stdout)
+  }
+
+  async serve() {
+    const server = (this.server = this.spawn('serve'))
+    this.serverLog = ''
+    this.serverStopped = once(server, 'close')
+    await new Promise((resolve, reject) => {
+      server.stderr.on('data', (data) => (this.serverLog += data).includes('is serving') && resolve())
+      this.serverStopped.then(() => reject(new Error(this.serverLog)))
+    })
+    return this.connect()
+  }
+
+  async connect() {
+    this.client?.close()
+    this.client = await connectTo(this.data)
+    this.pid = (await this.call('lab.status')).pid
+    return this
+  }
+
+  async killController() {
+    process.kill(this.pid, 'SIGKILL')
+    await this.serverStopped
+  }
+
+  call(method, input = {}) {
+    return this.client.call(method, input)
+  }
+
+  async submit(shell, options = {}) {
+    return (await this.call('jobs.submit', { command: { shell }, memoryMiB: 64, ...options })).id
+  }
+
+  job(id) {
+    return this.call('jobs.show', { id })
+  }
+
+  async ended(id) {
+    await this.call('jobs.wait', { ids: [id] })
+    return this.job(id)
+  }
+
+  async log(id) {
+    return Buffer.from((await this.call('jobs.log', { id })).data, 'base64').toString()
+  }
+
+  async close() {
+    this.client?.close()
+    this.server?.kill()
+    await this.serverStopped
+    for (const cleanup of this.cleanups.reverse()) await cleanup()
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 5 })
+  }
+}
+
+/** A shell line that goes on when `machine.write(name, '')` lets it. */
+export const gate = (name) => `until [ -e ~/${name} ]; do sleep 0.05; done`

@@ -1,0 +1,20 @@
+#!/bin/sh
+# The first process of a test machine, inside its own namespaces. Argument: the machine's folder.
+set -eu
+cd "$1"
+
+hostname -F hostname
+mount --bind passwd /etc/passwd
+mount --bind meminfo /proc/meminfo
+mount --bind boot_id /proc/sys/kernel/random/boot_id
+mount --bind home/ /home
+mount -t tmpfs -o mode=755 tmpfs /run
+mkdir /run/sshd
+
+# A disk that a test can fill.
+mkdir /run/small
+mount -t tmpfs -o mode=1777,size=2m,nr_inodes=200 tmpfs /run/small
+
+/usr/sbin/sshd -D -e -f "$PWD/sshd_config" &
+# The machine loses power when the test that started it goes away.
+cat >/dev/null

@@ -1,0 +1,169 @@
+import { execFileSync, spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import * as fs from 'node:fs'
+import { createServer } from 'node:net'
+import { join } from 'node:path'
+
+export const PASSWORD = 'correct horse'
+const PASSWORD_HASH =
+  '$6$labyard$TES2qCHpRukj0VAKnEw17KIc7nPesY0JxDng4FxFzuWQ2zwkzXEn.DWpejFP3fx65QLdxfExoUomfcimwGWlY.'
+const isRoot = process.getuid() === 0
+const [uid, gid] = isRoot ? [20001, 20001] : [process.getuid(), process.getgid()]
+const NAMESPACES = [
+  ...(isRoot ? [] : ['--user', '--map-current-user', '--keep-caps']),
+  ...['--pid', '--fork', '--kill-child', '--mount-proc', '--uts'],
+]
+
+export function makeKey(file, { type = 'ed25519', passphrase = '' } = {}) {
+  for (const stale of [file, `${file}.pub`]) fs.rmSync(stale, { force: true })
+  execFileSync('ssh-keygen', ['-q', '-t', type, '-N', passphrase, '-C', 'test', '-f', file])
+  return fs.readFileSync(`${file}.pub`, 'utf8')
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address()
+  await new Promise((resolve) => server.close(resolve))
+  return port
+}
+
+/** Real OpenSSH on loopback, with its own processes, accounts, home, memory size and boot id. */
+export class Machine {
+  /** What sshd has logged. */
+  log = ''
+
+  /**
+   * Options: `memoryMiB`; `authorizedKeys`; `sshd`, lines that override the configuration; `sh`, a program
+   * to stand in for it; `loginShell`; and `homeOf`, a machine to share a home with.
+   */
+  constructor(folder, name, options = {}) {
+    Object.assign(this, { folder, name, options })
+    fs.mkdirSync(folder, { recursive: true })
+    if (options.homeOf) fs.symlinkSync(join(options.homeOf.folder, 'home'), join(folder, 'home'))
+    else this.write('.profile', '')
+    if (options.authorizedKeys) this.write('.ssh/authorized_keys', options.authorizedKeys)
+    if (options.sh) {
+      this.write('bin/.keep', '')
+      fs.symlinkSync(options.sh, this.path('bin/sh'))
+    }
+
+    const others = fs
+      .readFileSync('/etc/passwd', 'utf8')
+      .split('\n')
+      .filter((line) => /^(root|sshd):/.test(line))
+    const account = `lab:${PASSWORD_HASH}:${uid}:${gid}::/home/lab:${options.loginShell ?? '/bin/sh'}`
+    fs.writeFileSync(join(folder, 'passwd'), [account, ...others, ''].join('\n'))
+    fs.writeFileSync(join(folder, 'hostname'), name)
+    this.setMemoryInUse(0)
+    this.replaceHostKey()
+  }
+
+  get target() {
+    return `lab@127.0.0.1:${this.port}`
+  }
+
+  get fingerprint() {
+    return execFileSync('ssh-keygen', ['-lf', join(this.folder, 'host_key.pub')], { encoding: 'utf8' }).split(
+      ' ',
+    )[1]
+  }
+
+  /** Where a path in the account's home is on the host. */
+  path(inHome = '') {
+    return join(this.folder, 'home', 'lab', inHome.replace(/^\/home\/lab/, ''))
+  }
+
+  read(inHome) {
+    return fs.existsSync(this.path(inHome)) ? fs.readFileSync(this.path(inHome), 'utf8') : undefined
+  }
+
+  write(inHome, text) {
+    fs.mkdirSync(join(this.path(inHome), '..'), { recursive: true })
+    fs.writeFileSync(this.path(inHome), text)
+    for (let path = this.path(inHome); path.startsWith(this.path()); path = join(path, '..'))
+      fs.chownSync(path, uid, gid)
+  }
+
+  setMemoryInUse(mib) {
+    const total = this.options.memoryMiB ?? 8192
+    const sizes = {
+      MemTotal: total,
+      MemFree: total - mib,
+      MemAvailable: total - mib,
+      SwapTotal: 0,
+      SwapFree: 0,
+    }
+    const lines = Object.entries(sizes).map(
+      ([key, size]) => `${key}: ${String(size * 1024).padStart(12)} kB\n`,
+    )
+    // Overwritten in place and at one length, so that a reading never finds it empty.
+    const file = join(this.folder, 'meminfo')
+    fs.writeFileSync(file, lines.join(''), { flag: fs.existsSync(file) ? 'r+' : 'w' })
+  }
+
+  /** Takes effect at the next boot. */
+  replaceHostKey() {
+    this.hostKey = makeKey(join(this.folder, 'host_key'))
+  }
+
+  /** The machine's living processes, with their ids on the host. */
+  processes() {
+    const namespace = fs.readlinkSync(`/proc/${this.process.pid}/ns/pid_for_children`)
+    return fs.readdirSync('/proc').flatMap((pid) => {
+      try {
+        if (!/^\d+$/.test(pid) || fs.readlinkSync(`/proc/${pid}/ns/pid`) !== namespace) return []
+        const command = fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim()
+        return command ? [{ pid: Number(pid), command }] : []
+      } catch {
+        return []
+      }
+    })
+  }
+
+  running(pattern) {
+    return this.processes().filter(({ command }) => pattern.test(command))
+  }
+
+  async boot() {
+    const isFirst = this.port === undefined
+    this.port ??= await freePort()
+    const config = [
+      ...(this.options.sshd ?? []),
+      `ListenAddress 127.0.0.1:${this.port}`,
+      `HostKey ${join(this.folder, 'host_key')}`,
+      'SetEnv PATH=/home/lab/bin:/usr/bin:/bin',
+      ...['PidFile none', 'UsePAM no', 'PermitRootLogin no', 'LogLevel VERBOSE'],
+    ]
+    fs.writeFileSync(join(this.folder, 'sshd_config'), config.join('\n'))
+    fs.writeFileSync(join(this.folder, 'boot_id'), `${randomUUID()}\n`)
+    this.process = spawn('unshare', [
+      ...NAMESPACES,
+      'sh',
+      join(import.meta.dirname, 'machine.sh'),
+      this.folder,
+    ])
+    this.stopped = once(this.process, 'close')
+
+    const start = this.log.length
+    const listening = await new Promise((resolve, reject) => {
+      this.process.stderr.on('data', (data) => {
+        this.log += data
+        if (this.log.includes('Server listening', start)) resolve(true)
+        if (this.log.includes('Cannot bind any address', start)) resolve(false)
+      })
+      this.stopped.then(() => reject(new Error(`${this.name} did not boot: ${this.log}`)))
+    })
+    if (listening) return this
+    // Something else took the port meanwhile.
+    await this.cutPower()
+    if (isFirst) this.port = undefined
+    return this.boot()
+  }
+
+  async cutPower() {
+    this.process.kill('SIGKILL')
+    await this.stopped
+  }
+}
