@@ -1,17 +1,15 @@
 // npm test [unit|integration|e2e] [the runner's own arguments]
-import { runOnElectronsNode, runOrExit } from './runtime.js'
+import { runOnElectronsNode, runOrExit, withDisplay } from './runtime.js'
 
 const [only, ...rest] = process.argv.slice(2)
-
-function runWindowTests() {
-  const playwright = ['node_modules/@playwright/test/cli.js', 'test', ...rest]
-  if (process.env.DISPLAY) runOrExit(process.execPath, playwright)
-  else runOrExit('xvfb-run', ['-a', '-s', '-screen 0 1600x1000x24', process.execPath, ...playwright])
-}
-
 const vitest = (project) =>
   runOnElectronsNode(['node_modules/vitest/vitest.mjs', 'run', '--project', project, ...rest])
-const suites = { unit: () => vitest('unit'), integration: () => vitest('integration'), e2e: runWindowTests }
+const suites = {
+  unit: () => vitest('unit'),
+  integration: () => vitest('integration'),
+  e2e: () =>
+    runOrExit(withDisplay([process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...rest])),
+}
 
 if (only && !(only in suites)) {
   console.error(`Choose one of: ${Object.keys(suites).join(', ')}`)

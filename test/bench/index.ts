@@ -1,0 +1,20 @@
+import { availableParallelism, cpus } from 'node:os'
+import { TestLab } from '../lab/lab'
+import { jobs } from './jobs'
+import { printHeader } from './measure'
+import { window } from './window'
+
+const parts = { jobs, window }
+const chosen = process.argv.slice(1)
+
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)
+printHeader()
+for (const [name, run] of Object.entries(parts)) {
+  if (chosen.length > 0 && !chosen.includes(name)) continue
+  const lab = new TestLab()
+  try {
+    await run(lab)
+  } finally {
+    await lab.close()
+  }
+}
