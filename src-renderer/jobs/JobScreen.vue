@@ -61,7 +61,7 @@ async function editCopy(): Promise<void> {
     </p>
     <ProblemNote v-if="task.state === 'failed'" :problem="task.ending" />
     <JobFacts :job="job" :task="task" />
-    <LogView v-if="task.node" :id="id" />
+    <LogView v-if="task.node" :id="id" :unreachable="task.state === 'unknown'" />
 
     <ModalDialog v-if="confirming" :title="t('jobs.cancelQuestion', { id })" @close="confirming = false">
       <p>{{ t('jobs.cancelLead') }}</p>

@@ -8,7 +8,7 @@ import { lab } from '../app/lab'
 import ProblemNote from '../parts/ProblemNote.vue'
 import { KEPT_CHARACTERS, LogText } from './log-text'
 
-const { id } = defineProps<{ id: number }>()
+const { id } = defineProps<{ id: number; unreachable: boolean }>()
 const view = useTemplateRef('view')
 const action = useAction()
 const text = ref('')
@@ -60,7 +60,7 @@ onMounted(() => action.run(follow))
       tabindex="0"
       :aria-label="
         t('jobs.log')
-      ">{{ text }}<span v-if="!text && !action.problem" class="muted">{{ t(action.busy ? 'jobs.logNotYet' : 'jobs.logEmpty') }}</span></pre>
+      ">{{ text }}<span v-if="!text && !action.problem" class="muted">{{ t(unreachable ? 'jobs.logAway' : action.busy ? 'jobs.logNotYet' : 'jobs.logEmpty') }}</span></pre>
   </section>
 </template>
 

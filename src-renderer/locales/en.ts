@@ -106,6 +106,7 @@ export default {
       '{node} has not answered since {time}. The job may still be running, and its true result appears when the node returns.',
     log: 'Log',
     logNotYet: 'No output yet.',
+    logAway: 'The log is on the node, and appears when the node returns.',
     logEmpty: 'It printed nothing.',
     logPartial: 'This is the end of a long log. “labyard logs {id}” prints all of it.',
   },

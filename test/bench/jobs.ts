@@ -1,8 +1,10 @@
+import { once } from 'node:events'
 import { median, medianOf, millisecondsOf, report } from './measure'
 import { sshPeer } from './ssh-peer'
 
 const NODES = 4
 const STAMP = ['date', '+%s%N']
+const drained = (child) => once(child.stdout.resume(), 'end')
 const now = () => performance.timeOrigin + performance.now()
 
 /** From the call to the time that the process itself printed. Test machines share the host's clock. */
@@ -74,8 +76,13 @@ export async function jobs(lab) {
     node: 'node0',
   })
   await lab.ended(id)
-  const cat = ['ssh cat', await millisecondsOf(() => ssh.run(machines[0], 'cat copy'))]
-  report('`labyard logs`, 100 MB', await millisecondsOf(() => lab.cli('logs', String(id))), ' ms', {
-    peer: cat,
-  })
+  const cat = ['ssh cat', await millisecondsOf(() => drained(ssh.spawn(machines[0], 'cat copy')))]
+  report(
+    '`labyard logs`, 100 MB',
+    await millisecondsOf(() => drained(lab.spawn('logs', String(id)))),
+    ' ms',
+    {
+      peer: cat,
+    },
+  )
 }

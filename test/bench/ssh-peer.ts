@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -19,7 +19,8 @@ export function sshPeer(lab) {
   return {
     trust: (machine) => appendFileSync(knownHosts, `[127.0.0.1]:${machine.port} ${machine.hostKey}`),
     logIn: (machine) => run('ssh', [...options(machine, false), 'true'], { env: lab.env }),
+    spawn: (machine, command) => spawn('ssh', [...options(machine, true), command], { env: lab.env }),
     run: async (machine, command) =>
-      (await run('ssh', [...options(machine, true), command], { env: lab.env, maxBuffer: 2 ** 30 })).stdout,
+      (await run('ssh', [...options(machine, true), command], { env: lab.env })).stdout,
   }
 }

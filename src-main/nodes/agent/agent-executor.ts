@@ -21,7 +21,7 @@ import type { Link } from './shell'
 
 /** Rates need two samples, so the first reading takes this long. */
 const FIRST_INTERVAL_MS = 200
-const LOG_CHUNK_BYTES = 1024 * 1024
+const LOG_CHUNK_BYTES = 4 * 1024 * 1024
 const FILE_CHANNEL_IDLE_MS = 60_000
 const NOT_FOUND = 3
 

@@ -47,7 +47,7 @@ export class AgentChannel {
     shell.output.on('data', (chunk: Buffer) => {
       if (channel.failure) return
       for (const reply of reader.push(chunk)) channel.onReply(reply)
-      if (reader.pending.length > MAX_REPLY_BYTES) channel.break('a reply was too long')
+      if (reader.pendingLength > MAX_REPLY_BYTES) channel.break('a reply was too long')
     })
     shell.errors.pipe(split(EVENT_LINES)).on('data', (line: string) => {
       complaint = line || complaint
@@ -57,7 +57,7 @@ export class AgentChannel {
 
     // The first reply is whatever the login printed, such as a greeting from .bashrc.
     await channel.send(agentScript(nonce), REPLY_DEADLINE_MS).catch(() => {
-      throw new Refusal('noShell', { output: lastLine(reader.pending) || lastLine(complaint) })
+      throw new Refusal('noShell', { output: lastLine(reader.pending()) || lastLine(complaint) })
     })
     return channel
   }

@@ -16,28 +16,38 @@ export function encodeRequest(name: string, fields: (string | number)[]): Buffer
 
 /** Cuts a stream into replies. The nonce is random and never reaches a task, so no log can forge an end. */
 export class ReplyReader {
-  pending: Buffer = Buffer.alloc(0)
+  /** Bytes that follow the last whole reply. */
+  pendingLength = 0
   private readonly marker: Buffer
-  private searched = 0
+  /** Known to hold no marker, so a long reply is neither searched nor copied twice. */
+  private searched: Buffer[] = []
+  private tail: Buffer = Buffer.alloc(0)
 
   constructor(nonce: string) {
     this.marker = Buffer.from(`\n${nonce} `)
   }
 
+  pending(): Buffer {
+    return Buffer.concat([...this.searched, this.tail])
+  }
+
   push(chunk: Buffer): Reply[] {
-    this.pending = this.pending.length > 0 ? Buffer.concat([this.pending, chunk]) : chunk
     const replies: Reply[] = []
+    let rest: Buffer = Buffer.concat([this.tail, chunk])
+    this.pendingLength += chunk.length
     for (;;) {
-      const start = this.pending.indexOf(this.marker, this.searched)
-      const end = start < 0 ? -1 : this.pending.indexOf(NEWLINE, start + 1)
-      if (end < 0) {
-        this.searched = start < 0 ? Math.max(0, this.pending.length - this.marker.length) : start
-        return replies
-      }
-      const status = Number(this.pending.toString('latin1', start + this.marker.length, end))
-      replies.push({ status, body: this.pending.subarray(0, start) })
-      this.pending = this.pending.subarray(end + 1)
-      this.searched = 0
+      const start = rest.indexOf(this.marker)
+      const end = start < 0 ? -1 : rest.indexOf(NEWLINE, start + 1)
+      const bodyEnd = start < 0 ? Math.max(0, rest.length - this.marker.length) : start
+      this.searched.push(rest.subarray(0, bodyEnd))
+      this.tail = rest.subarray(bodyEnd)
+      if (end < 0) return replies
+
+      const status = Number(rest.toString('latin1', start + this.marker.length, end))
+      replies.push({ status, body: Buffer.concat(this.searched) })
+      this.searched = []
+      rest = rest.subarray(end + 1)
+      this.pendingLength = rest.length
     }
   }
 }
