@@ -59,6 +59,16 @@ signal_processes() {
   kill -s "$1" $pids 2>/dev/null
 }
 
+# Arguments: FILE TEXT. Writes in place and at one length, so a reader never finds it empty.
+overwrite() {
+  printf '%-32s\n' "$2" 1<>"$1"
+}
+
+# Arguments: an attempt's folder. Whether the controller wants it paused.
+has_lease() {
+  [ -s "$1/lease" ] && read -r lease <"$1/lease" && [ "$now" -lt "$lease" ]
+}
+
 # A result is: CAUSE EXIT-CODE BOOT-ID BOOT-TIME START-UPTIME END-UPTIME CPU-TICKS, with - for unknown.
 finish() {
   echo "$2" >"attempts/$1/result"

@@ -42,8 +42,8 @@ on_launch() {
   read_clock
   # Making the folder is the claim: it succeeds for only one agent.
   if echo "$boot $now $3 $4" >"active/$1" && mkdir "attempts/$1" "attempts/$1/work"; then
-    export LABYARD_ORDER="$payload" LABYARD_SEPARATOR="$separator"
-    detach "$scripts/runner.sh" "$1" "$boot_time" "$account_locale"
+    export LABYARD_ORDER="$payload" LABYARD_SEPARATOR="$separator" LABYARD_ENVIRONMENT
+    detach "$scripts/runner.sh" "$1" "$boot_time"
     unset LABYARD_ORDER LABYARD_SEPARATOR
   elif [ ! -d "attempts/$1" ]; then
     rm -f "active/$1"
@@ -51,18 +51,32 @@ on_launch() {
   fi
 }
 
-# Arguments: ATTEMPT. Claiming an attempt that never arrived keeps a late launch from running it.
+wake_supervisor() {
+  signal_supervisor USR1 || start_supervisor
+}
+
+# Arguments: ATTEMPT SIGNAL GRACE.
 on_stop() {
   if mkdir "attempts/$1" 2>/dev/null; then
+    # The claim keeps a late launch from running it. The marker ends a task whose folder was deleted.
     finish "$1" "cancelled - - - - - -"
+    echo "$boot 0 0 $3" >"active/$1"
   else
+    echo "$2 $3" >"attempts/$1/warning"
     # Flags are empty files, which a full disk still has room for.
-    true >>"attempts/$1/stop" && { signal_supervisor USR1 || start_supervisor; }
+    true >>"attempts/$1/stop" && wake_supervisor
   fi
+}
+
+# Arguments: ATTEMPT SECONDS. The task resumes by itself unless this is repeated in time. Zero resumes it now.
+on_pause() {
+  read_clock
+  overwrite "attempts/$1/lease" "$((now + $2))" && wake_supervisor
 }
 
 # Arguments: the attempts that the controller believes unfinished.
 on_reconcile() {
+  read_clock
   for attempt; do
     if [ -s "attempts/$attempt/result" ] && read -r result <"attempts/$attempt/result"; then
       echo "ended $attempt $result"
@@ -72,7 +86,9 @@ on_reconcile() {
   done
   for marker in active/[0-9]*; do
     attempt=${marker#active/}
-    if [ -d "attempts/$attempt" ] && [ ! -s "attempts/$attempt/result" ]; then echo "running $attempt"; fi
+    if [ ! -d "attempts/$attempt" ] || [ -s "attempts/$attempt/result" ]; then continue; fi
+    echo "running $attempt"
+    if has_lease "attempts/$attempt"; then echo "paused $attempt"; fi
   done
 }
 

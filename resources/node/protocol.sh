@@ -4,8 +4,9 @@
 # Events travel on standard error, kept as descriptor 3, so they never cut into a reply.
 
 serve() {
+  # Taken before anything is set, so that none of these scripts' variables replaces one of the account's.
+  LABYARD_ENVIRONMENT=$(unset PWD OLDPWD && export -p)
   nonce=$1
-  account_locale=${LC_ALL-}
   export LC_ALL=C
   separator=$(printf '\377')
   IFS=$blanks

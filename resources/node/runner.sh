@@ -1,7 +1,7 @@
 # Runs one attempt and records how it ended. Only a parent learns an exit code, hence one for each attempt.
-# Arguments: ATTEMPT BOOT-TIME LOCALE. The order comes in the environment, which other accounts cannot read.
+# Arguments: ATTEMPT BOOT-TIME. The order comes in the environment, which other accounts cannot read.
 
-attempt=$1 boot_time=$2 account_locale=$3
+attempt=$1 boot_time=$2
 folder=$PWD/attempts/$attempt
 
 set -f
@@ -18,48 +18,65 @@ shift 8
 become_task() {
   mark_as "$attempt"
   cd "$workdir" || exit
-  if [ -n "$account_locale" ]; then LC_ALL=$account_locale; else unset LC_ALL; fi
   if [ -n "$shell_line" ]; then
     # Started from sshd, bash would read .bashrc without --norc.
     if [ -x /bin/bash ]; then set -- "$@" /bin/bash --norc; else set -- "$@" /bin/sh; fi
     set -- "$@" -c "$shell_line"
   fi
+  unset LC_ALL
+  command eval "unset LABYARD_ENVIRONMENT; $LABYARD_ENVIRONMENT" 2>/dev/null
   while [ -n "$1" ]; do
     export "${1?}"
     shift
   done
   shift
+  command -v -- "$1" >/dev/null || ! printf '%s: program not found\n' "$1" || exit 127
   exec "$@"
 }
 
-# A task that signals its whole group must not take its witness with it.
+# On a full disk the result waits here until there is room for it.
+record() {
+  until finish "$attempt" "$1"; do
+    [ -d "$folder" ] || exit
+    sleep 5
+  done
+  exit
+}
+
+witness() {
+  trap : HUP INT QUIT TERM USR1 USR2
+  (become_task "$@") 2>&1
+  code=$? cause=exited
+  exec >/dev/null
+  identify self
+  cpu_ticks=$child_ticks
+
+  if [ -e "$folder/signalled" ]; then
+    if [ -e "$folder/overdue" ]; then cause=timeLimit; else cause=cancelled; fi
+    # The attempt keeps its resources until the last of its processes is gone.
+    while scan_processes && find_processes "$attempt"; do sleep 0.2; done
+  fi
+  read_clock
+  result="$cause $code $boot $boot_time $started $uptime $cpu_ticks"
+  echo "$result" >"$folder/exited" || record "$result"
+}
+
+# A task that signals its whole group must not take its witnesses with it.
 trap : HUP INT QUIT TERM USR1 USR2
 
 identify $$
 printf '%s\n' "$identity" "boot $boot" "job $job" "member $member" >"$folder/runner"
 read_clock
-started=$uptime code=- cause=exited
+started=$uptime
 
-if [ -e "$folder/stop" ] || [ -e "$folder/result" ]; then
-  cause=cancelled
-elif [ ! -d "$workdir" ] || [ ! -x "$workdir" ]; then
-  cause=noFolder
-else
-  (become_task "$@") </dev/null >>"$folder/log" 2>&1
-  code=$?
-fi
-identify $$
-cpu_ticks=$child_ticks
+if [ -e "$folder/stop" ] || [ -e "$folder/result" ]; then record "cancelled - - - - - -"; fi
+if [ ! -d "$workdir" ] || [ ! -x "$workdir" ]; then record "noFolder - - - - - -"; fi
 
-if [ -e "$folder/signalled" ]; then
-  if [ -e "$folder/overdue" ]; then cause=timeLimit; else cause=cancelled; fi
-  # The attempt keeps its resources until the last of its processes is gone.
-  while scan_processes && find_processes "$attempt"; do sleep 0.2; done
-fi
-
-read_clock
-# On a full disk the result waits here until there is room for it.
-until finish "$attempt" "$cause $code $boot $boot_time $started $uptime $cpu_ticks"; do
-  [ -d "$folder" ] || exit
-  sleep 5
-done
+# Through a pipe, because `echo >/dev/stderr` would empty a file. tee reads on even when the disk is full.
+witness "$@" </dev/null | {
+  trap '' HUP INT QUIT TERM USR1 USR2
+  exec tee -a "$folder/log"
+}
+[ ! -s "$folder/result" ] || exit
+read -r result <"$folder/exited" || result="vanished - - - - - -"
+record "$result"

@@ -2,12 +2,13 @@
 
 on_check() {
   echo "system $(uname -s)"
-  for tool in cat cp df grep head mkdir mkfifo mv readlink rm rmdir setsid sleep stat tail; do
+  for tool in cat cp df grep head mkdir mkfifo mv readlink rm rmdir setsid sleep stat tail tee; do
     command -v "$tool" >/dev/null || echo "missing $tool"
   done
   (mark_as 999999999999999999 && grep -q 999999999999999999 /proc/self/limits) || echo "unmarkable"
   echo "hostname $(uname -n)"
   echo "home $HOME"
+  echo "boot $(cat /proc/sys/kernel/random/boot_id)"
 }
 
 # Arguments: ROOT VERSION, then a name and a text for each script.

@@ -1,22 +1,48 @@
-# One for each node and account. It enforces time limits, carries out cancels and ends what finished
-# tasks left behind, whether or not a controller is connected. Arguments: BOOT-ID AGENT-IDENTITY.
+# One for each node and account. It enforces time limits, carries out cancels and pauses, and ends what
+# finished tasks left behind, whether or not a controller is connected. Arguments: BOOT-ID AGENT-IDENTITY.
 
 boot=$1 agent=$2
 IFS=$blanks
 # A runner writes its identity at once; after this many seconds it is taken never to have started.
 start_patience=60
 
-# Sends TERM to the processes in `pids` the first time, and KILL once the grace period has passed.
+# A task's last output may still be on its way through a child, so leftovers get this long.
+exit_patience=2
+
+# Arguments: a name for something that happens to the attempt. Sets `age` to the seconds since it was
+# first asked about, and fails that first time.
+seconds_since() {
+  eval "first=\${$1_$attempt-}"
+  age=$((now - ${first:-$now}))
+  [ -n "$first" ] || ! eval "$1_$attempt=$now"
+}
+
+# Warns the processes in `pids` the first time, and kills them once the grace period has passed.
 end_processes() {
-  pause=0.2
-  eval "kill_at=\${kill_at_$attempt-}"
-  if [ -z "$kill_at" ]; then
-    eval "kill_at_$attempt=$((now + grace))"
-    signal_processes TERM
+  pause=0.2 warning=TERM
+  if [ -s "$folder/warning" ]; then read -r warning grace <"$folder/warning"; fi
+  if ! seconds_since warned; then
+    signal_processes "$warning"
     signal_processes CONT
-  elif [ "$now" -ge "$kill_at" ]; then
+  elif [ "$age" -ge "$grace" ]; then
     signal_processes KILL
   fi
+}
+
+# Stops or continues the task as its lease says, and sets `paused` to the seconds that it has stood still.
+follow_lease() {
+  paused=0 since=0
+  if [ -s "$folder/paused" ]; then read -r paused since <"$folder/paused"; fi
+  if [ ! -e "$folder/stop" ] && has_lease "$folder"; then
+    # Only what is on record is stopped, or nothing would know to continue it. Each round catches new children.
+    if has_processes && { [ "$since" -gt 0 ] || overwrite "$folder/paused" "$paused $now"; }; then
+      signal_processes STOP
+    fi
+  elif [ "$since" -gt 0 ]; then
+    if has_processes; then signal_processes CONT; fi
+    overwrite "$folder/paused" "$((paused + now - since)) 0"
+  fi
+  if [ "$since" -gt 0 ]; then paused=$((paused + now - since)); fi
 }
 
 # Looks through /proc at most once a round, and only in rounds that need it.
@@ -36,7 +62,7 @@ has_runner() {
 retire() {
   if [ -d "$folder" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1 - - - - - -" || return; fi
   retired="$retired active/$attempt"
-  unset "kill_at_$attempt"
+  unset "warned_$attempt" "exited_$attempt"
 }
 
 supervise() {
@@ -52,7 +78,15 @@ supervise() {
     return
   fi
 
-  if [ "$limit" -gt 0 ] && [ "$now" -gt $((claimed + limit)) ] && [ ! -e "$folder/stop" ]; then
+  # The runner waits for the log to close, which what the task left behind may be keeping open.
+  if [ -s "$folder/exited" ]; then
+    if ! seconds_since exited || [ "$age" -lt "$exit_patience" ]; then return; fi
+    if has_processes; then end_processes; else read -r result <"$folder/exited" && finish "$attempt" "$result"; fi
+    return
+  fi
+
+  follow_lease
+  if [ "$limit" -gt 0 ] && [ "$now" -gt $((claimed + limit + paused)) ] && [ ! -e "$folder/stop" ]; then
     true >>"$folder/overdue"
     true >>"$folder/stop"
   fi

@@ -5,6 +5,7 @@ import { inWords } from '../contract/words'
 import { problemOf } from '../model/notices'
 import { addControllerCommands, openApp } from './commands/controller'
 import { addJobCommands } from './commands/jobs'
+import { addMemberCommands } from './commands/members'
 import { addNodeCommands } from './commands/nodes'
 import { addQueueCommands } from './commands/queues'
 import { addSubmitCommand } from './commands/submit'
@@ -22,6 +23,7 @@ addNodeCommands(program)
 addSubmitCommand(program)
 addJobCommands(program)
 addQueueCommands(program)
+addMemberCommands(program)
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -1,7 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander'
 import type { Client } from '../contract/api'
 import { inWords } from '../contract/words'
+import { splitList } from '../model/names'
 import { problemOf, type Notice } from '../model/notices'
+import { parseInteger } from '../model/units'
 import { dataFolder } from '../transports/data-folder'
 import { connectTo } from '../transports/socket-client'
 
@@ -48,6 +50,13 @@ export function wholeNumber(text: string): number {
   return Number(text)
 }
 
+export const integer = parsedBy(parseInteger)
+
+export const listOf = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)]
+
+export const when = (time: number | null): string =>
+  time === null ? '' : new Date(time).toLocaleString('sv')
+
 export const each =
   <T>(parse: (text: string) => T) =>
   (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)]
@@ -55,7 +64,7 @@ export const each =
 export const worded = (notice: Notice | null) => notice && { code: notice.code, message: inWords(notice) }
 
 /** Members' text must not be able to steer the terminal. */
-const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ')
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, ' ')
 
 export function table(rows: (string | number)[][]): string {
   const cells = rows.map((row) => row.map((cell) => printable(String(cell))))

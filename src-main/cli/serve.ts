@@ -11,7 +11,7 @@ function fail(error: unknown): never {
 
 hostController(dataFolder(), fail).then((hosted) => {
   // A disconnect means that the command which started this process is gone.
-  for (const event of ['SIGINT', 'SIGTERM', 'SIGHUP', 'disconnect']) {
+  for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) {
     process.on(event, () => {
       hosted.stop()
       process.exit(0)

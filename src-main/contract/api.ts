@@ -1,7 +1,7 @@
 import type { JobState } from '../model/job'
-import { problemOf, Refusal, type Problem } from '../model/notices'
+import { problemOf, Refusal, type Notice, type Problem } from '../model/notices'
 import type { OnboardingStep, Question } from '../model/onboarding'
-import type { QueuePlan } from '../model/queues'
+import type { QueuePlan } from '../model/queues/config'
 import type { Settings } from '../model/settings'
 import type { Input, Method } from './inputs'
 import type * as views from './views'
@@ -11,11 +11,17 @@ interface Results {
   'settings.get': Settings
   'members.list': views.MemberView[]
   'queues.list': views.QueueView[]
-  'queues.plan': QueuePlan
+  'queues.plan': views.PlanView
+  'queues.history': views.Revision[]
+  'queues.apply': { revision: number }
+  'queues.readHadoop': { plan: QueuePlan; queues: views.QueueShares[]; notices: Notice[] }
+  'queues.writeHadoop': { xml: string; notices: Notice[] }
+  'groups.list': string[]
+  'audit.list': views.AuditEntry[]
   'nodes.list': views.NodeView[]
   'nodes.show': views.NodeDetail
   'nodes.add': { name: string }
-  'nodes.remove': { leftBehind: string | null }
+  'nodes.remove': { leftBehind: string | null; reached: boolean }
   'nodes.folders': { path: string; folders: string[] }
   'jobs.submit': { id: number }
   'jobs.runAgain': { id: number }
@@ -28,7 +34,8 @@ interface Results {
 /** Methods that only change something answer with nothing. */
 export type Result<M extends Method> = M extends keyof Results ? Results[M] : undefined
 
-export type Topic = 'jobs' | 'nodes' | 'queues' | 'settings'
+/** `nodes` changes with every reading, and `offers` only when a node comes, goes or is edited. */
+export type Topic = 'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit'
 
 export type LabEvent =
   | { type: 'changed'; topics: Topic[] }

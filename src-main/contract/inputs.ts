@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { DEFAULT_REQUEST, JOB_STATES, MAX_TASKS } from '../model/job'
-import type { QueueConfig } from '../model/queues'
+import { MAX_PRIORITY } from '../model/queues/config'
 import { KEEP_AWAKE_CHOICES } from '../model/settings'
 import { formatAmount, formatDuration, formatMemory } from '../model/units'
+import { planSchema } from './plan-schema'
 
 /** The message carries the bounds in the user's units, for the `outOfRange` notice. */
 function between(least: number, most: number, format: (value: number) => string = String) {
@@ -19,19 +20,15 @@ const named = z.strictObject({ name: text })
 const cpuMilli = between(10, 100_000_000, (amount) => formatAmount('cpuMilli', amount))
 const memoryMiB = between(1, 1024 ** 3, formatMemory)
 
-const queueConfig: z.ZodType<QueueConfig, QueueConfig> = z.strictObject({
-  name: text,
-  guaranteePercent: z.number(),
-  maximumPercent: z.number(),
-  get children() {
-    return z.array(queueConfig)
-  },
-})
+const priority = between(-MAX_PRIORITY, MAX_PRIORITY)
+const membership = { groups: z.array(text).max(1000), admin: z.boolean() }
 
 const offer = {
   cpuMilli: cpuMilli.optional(),
   memoryMiB: memoryMiB.optional(),
   dedicated: z.boolean().default(false),
+  label: text.optional(),
+  rack: text.optional(),
 }
 
 /** Onboarding events carry the caller's `ticket`. Questions are asked only of an `interactive` caller. */
@@ -43,11 +40,27 @@ export const inputs = {
   'settings.update': z.strictObject({ adminName: text, keepAwake: z.enum(KEEP_AWAKE_CHOICES) }).partial(),
 
   'members.list': nothing,
-  'members.add': named,
+  'members.add': named.extend({
+    groups: membership.groups.default([]),
+    admin: membership.admin.default(false),
+  }),
+  'members.update': named.extend(z.object({ newName: text, ...membership }).partial().shape),
+  'members.remove': named,
+  'groups.list': nothing,
+  'groups.add': named,
+  'groups.remove': named,
+  'audit.list': z.strictObject({
+    before: z.number().int().optional(),
+    limit: between(1, 10_000).default(100),
+  }),
 
-  'queues.list': nothing,
-  'queues.plan': nothing,
-  'queues.apply': z.strictObject({ root: queueConfig, defaultQueue: text }),
+  'queues.list': z.strictObject({ label: text.default('') }),
+  'queues.plan': z.strictObject({ revision: z.number().int().optional() }),
+  'queues.history': nothing,
+  /** Refused if the plan in force is no longer the revision that it is `basedOn`. */
+  'queues.apply': z.strictObject({ plan: planSchema, basedOn: z.number().int().optional() }),
+  'queues.readHadoop': z.strictObject({ text: z.string() }),
+  'queues.writeHadoop': z.strictObject({ format: z.enum(['capacity', 'fair']) }),
 
   'nodes.list': nothing,
   'nodes.show': named,
@@ -64,7 +77,12 @@ export const inputs = {
     ...conversation,
   }),
   'nodes.answer': z.strictObject({ ticket: text, answer: text.nullable() }),
-  'nodes.reconnect': named.extend({ fingerprint: text.optional(), ...conversation }),
+  'nodes.abandon': z.strictObject({ ticket: text }),
+  'nodes.reconnect': named.extend({
+    fingerprint: text.optional(),
+    keyFile: path.optional(),
+    ...conversation,
+  }),
   'nodes.retry': nothing,
   'nodes.update': named.extend({ folder: path, ...offer }),
   'nodes.declareLost': named,
@@ -83,7 +101,13 @@ export const inputs = {
     taskCount: between(1, MAX_TASKS).default(1),
     queue: text.optional(),
     member: text.optional(),
+    priority: priority.default(0),
+    restartable: z.boolean().default(false),
     node: text.optional(),
+    rack: text.optional(),
+    preferred: z.boolean().optional(),
+    label: text.optional(),
+    exclude: z.array(text).max(1000).optional(),
   }),
   'jobs.runAgain': z.strictObject({ id: jobId }),
   'jobs.list': z.strictObject({
@@ -95,9 +119,13 @@ export const inputs = {
   'jobs.show': z.strictObject({ id: jobId }),
   'jobs.wait': jobIds,
   'jobs.cancel': jobIds,
+  'jobs.move': z.strictObject({ id: jobId, queue: text }),
+  'jobs.prioritise': z.strictObject({ id: jobId, priority }),
   'jobs.log': z.strictObject({
     id: jobId,
     task: z.number().int().default(0),
+    /** Counted from 1. Without it, the latest. */
+    attempt: z.number().int().min(1).optional(),
     /** Negative counts from the end. */
     offset: z.number().int().default(0),
   }),

@@ -1,12 +1,17 @@
 import type { JobSpec, JobState } from '../model/job'
 import type { Machine, NodeSettings, NodeState, Reading, TaskUsage } from '../model/node'
-import type { Notice, WaitingReason } from '../model/notices'
+import type { Member } from '../model/members'
+import type { AuditEntries, Notice, WaitingReason } from '../model/notices'
+import type { QueuePlan } from '../model/queues/config'
 import type { Resources } from '../model/resources'
 
 export interface JobSummary {
   id: number
+  /** Empty for another member's job, since it is usually the command. */
   name: string
   state: JobState
+  priority: number
+  restartable: boolean
   queue: string
   member: string
   request: Resources
@@ -23,6 +28,8 @@ export interface TaskView {
   index: number
   state: JobState
   node: string | null
+  /** More than one if it has been preempted. */
+  attempts: number
   /** Where the task works on its node. */
   folder: string | null
   exitCode: number | null
@@ -36,7 +43,8 @@ export interface TaskView {
 }
 
 export interface JobDetail extends JobSummary {
-  spec: JobSpec
+  /** Null for another member's job. */
+  spec: JobSpec | null
   tasks: TaskView[]
 }
 
@@ -46,8 +54,11 @@ export interface LogChunk {
   offset: number
   nextOffset: number
   size: number
-  /** The task had ended before this was read, so `size` is final. */
+  attempt: number
+  /** The attempt had ended before this was read, so `size` is final. */
   complete: boolean
+  /** It was preempted, and another attempt follows or will. */
+  continued: boolean
 }
 
 export interface NodeView {
@@ -77,24 +88,53 @@ export interface NodeDetail extends NodeView {
   tasks: { jobId: number; jobName: string; member: string; request: Resources; usage: TaskUsage | null }[]
 }
 
-export interface QueueView {
+export interface QueueShares {
   path: string
   leaf: boolean
   isDefault: boolean
+  state: 'open' | 'stopped'
   guaranteedPercent: number
   maximumPercent: number
-  guaranteed: Resources
-  maximum: Resources
+  /** Null unless its guarantee is by weight. */
+  weight: number | null
+}
+
+export interface Holding {
   used: Resources
+  /** What its waiting tasks ask for. */
+  wanted: Resources
+  /** What it would hold if all that is asked for were divided fairly now. */
+  fairShare: Resources
   runningTasks: number
   waitingTasks: number
 }
 
-export interface MemberView {
-  name: string
-  used: Resources
-  runningTasks: number
-  waitingTasks: number
+/** A queue in one partition. */
+export interface QueueView extends QueueShares, Holding {
+  guaranteed: Resources
+  maximum: Resources
+  members: (Holding & { name: string })[]
+}
+
+export interface Revision {
+  revision: number
+  at: number
+  actor: string
+}
+
+export interface PlanView extends Revision {
+  plan: QueuePlan
+  /** What the nodes of each label offer. The first is the nodes without one. */
+  partitions: { label: string; total: Resources }[]
+}
+
+export interface MemberView extends Member, Holding {}
+
+export interface AuditEntry {
+  id: number
+  at: number
+  actor: string
+  change: Notice<keyof AuditEntries>
 }
 
 export interface LabStatus {

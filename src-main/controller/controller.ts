@@ -2,23 +2,27 @@ import { outcomeOf, type LabEvent, type Transport } from '../contract/api'
 import type { Method } from '../contract/inputs'
 import { isMethod, validInput } from '../contract/validate'
 import { Refusal } from '../model/notices'
+import { checkAccess } from './access'
+import { auditBy } from './audit'
+import type { Call } from './call'
 import type { Surroundings } from './context'
 import { Conversations } from './conversations'
-import { handlers, type Call } from './handlers'
+import { handlers } from './handlers'
 import { Lab } from './lab'
 
 /** Who is calling. A transport sets it, and nothing in a request can change it. */
-export interface Actor {
-  /** The account that the controller runs under, which is the lab's admin. */
-  kind: 'owner'
-}
+export type Actor =
+  /** The account that the controller runs under, which is the lab's first admin. */
+  { kind: 'owner' } | { kind: 'member'; name: string }
 
 export interface Session extends Transport {
   close(): void
 }
 
 function handle<M extends Method>(method: M, input: unknown, call: Call): unknown {
-  return handlers[method](validInput(method, input), call)
+  const valid = validInput(method, input)
+  checkAccess(method, valid, call)
+  return handlers[method](valid, call)
 }
 
 /** The one door to the lab. */
@@ -33,7 +37,10 @@ export class Controller {
   openSession(actor: Actor): Session {
     const { lab } = this
     const listeners = new Set<(event: LabEvent) => void>()
-    const emit = (event: LabEvent) => listeners.forEach((listener) => listener(event))
+    const callerName = () => (actor.kind === 'owner' ? lab.members.settings.adminName : actor.name)
+    const emit = (event: LabEvent) => {
+      if (lab.members.find(callerName())) for (const listener of listeners) listener(event)
+    }
     const conversations = new Conversations(emit)
     let stopListening: (() => void) | undefined
 
@@ -41,7 +48,13 @@ export class Controller {
       request: (method, input) =>
         outcomeOf(async () => {
           if (!isMethod(method)) throw new Refusal('badRequest', { field: 'method', detail: method })
-          const result = await handle(method, input, { lab, caller: this.memberOf(actor), conversations })
+          const caller = lab.members.named(callerName())
+          const result = await handle(method, input, {
+            lab,
+            caller,
+            audit: auditBy(caller.name, lab.context),
+            conversations,
+          })
           // No answer describes anything that a crash could still take back.
           await lab.context.store.committed()
           return result
@@ -60,12 +73,5 @@ export class Controller {
 
   close(): void {
     this.lab.close()
-  }
-
-  private memberOf(actor: Actor): string {
-    switch (actor.kind) {
-      case 'owner':
-        return this.lab.members.settings.adminName
-    }
   }
 }

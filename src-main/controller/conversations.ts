@@ -1,32 +1,54 @@
 import type { LabEvent } from '../contract/api'
-import type { Ask } from '../model/onboarding'
+import { Refusal } from '../model/notices'
+import type { Question } from '../model/onboarding'
 import type { Conversation } from '../nodes/executor'
+
+interface Open {
+  ticket: string
+  abandoned: boolean
+  reply?: (answer: string | null) => void
+}
 
 /** Carries one client's onboarding steps and questions, which no other client sees or can answer. */
 export class Conversations {
-  private readonly unanswered = new Map<string, (answer: string | null) => void>()
-  private closed = false
+  private readonly open = new Set<Open>()
 
   constructor(private readonly emit: (event: LabEvent) => void) {}
 
-  begin({ ticket, interactive }: { ticket: string; interactive: boolean }): Conversation {
-    const ask: Ask = (question) =>
-      new Promise((resolve) => {
-        if (this.closed) return resolve(null)
-        this.answer(ticket, null)
-        this.unanswered.set(ticket, resolve)
+  async hold<T>(
+    { ticket, interactive }: { ticket: string; interactive: boolean },
+    work: (conversation: Conversation) => Promise<T>,
+  ): Promise<T> {
+    const open: Open = { ticket, abandoned: false }
+    const ask = (question: Question) =>
+      new Promise<string | null>((resolve) => {
+        if (open.abandoned) return resolve(null)
+        open.reply = resolve
         this.emit({ type: 'question', ticket, question })
       })
-    return { ask: interactive ? ask : undefined, onStep: (step) => this.emit({ type: 'step', ticket, step }) }
+    const onStep: Conversation['onStep'] = (step) => {
+      if (open.abandoned) throw new Refusal('declined', {})
+      this.emit({ type: 'step', ticket, step })
+    }
+    this.open.add(open)
+    try {
+      return await work({ ask: interactive ? ask : undefined, onStep })
+    } finally {
+      this.open.delete(open)
+    }
   }
 
   answer(ticket: string, answer: string | null): void {
-    this.unanswered.get(ticket)?.(answer)
-    this.unanswered.delete(ticket)
+    for (const open of this.open) if (open.ticket === ticket) open.reply?.(answer)
+  }
+
+  /** It stops at its next step, and undoes what it has done. */
+  abandon(ticket: string): void {
+    for (const open of this.open) open.abandoned ||= open.ticket === ticket
+    this.answer(ticket, null)
   }
 
   close(): void {
-    this.closed = true
-    for (const ticket of this.unanswered.keys()) this.answer(ticket, null)
+    for (const { ticket } of this.open) this.abandon(ticket)
   }
 }

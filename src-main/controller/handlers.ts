@@ -1,20 +1,17 @@
 import type { Result } from '../contract/api'
 import type { Method, ValidInput } from '../contract/inputs'
-import { nodePath } from '../model/node'
-import type { Conversations } from './conversations'
+import { exportHadoop, importHadoop } from '../formats/hadoop'
+import { nodePath, offerOf } from '../model/node'
+import { notice } from '../model/notices'
+import type { Call } from './call'
 import { readLog } from './jobs/logs'
-import { requestFrom, submit } from './jobs/submission'
-import type { Lab } from './lab'
+import { cancel, move, prioritise, requestFrom, submit } from './jobs/requests'
+import { removeGroup, removeMember, updateMember, updateSettings } from './people'
+import { applyPlan, planView } from './queues'
 import { jobDetail, jobList } from './views/jobs'
-import { labStatus, memberList, queueList } from './views/lab'
+import { labStatus } from './views/lab'
 import { nodeDetail, nodeView } from './views/nodes'
-
-export interface Call {
-  lab: Lab
-  /** The member who is calling, as the transport identified them. */
-  caller: string
-  conversations: Conversations
-}
+import { memberList, previewOf, queueList } from './views/queues'
 
 type Answer<M extends Method> = Result<M> extends undefined ? void : Result<M>
 type Handlers = { [M in Method]: (input: ValidInput<M>, call: Call) => Answer<M> | Promise<Answer<M>> }
@@ -22,42 +19,77 @@ type Handlers = { [M in Method]: (input: ValidInput<M>, call: Call) => Answer<M>
 export const handlers: Handlers = {
   'lab.status': (_, { lab }) => labStatus(lab),
   'settings.get': (_, { lab }) => lab.members.settings,
-  'settings.update': (input, { lab }) => lab.members.updateSettings(input),
+  'settings.update': (input, call) => updateSettings(call, input),
+  'audit.list': ({ before = Number.MAX_SAFE_INTEGER, limit }, { lab }) =>
+    lab.context.store.history.entries(before, limit),
 
   'members.list': (_, { lab }) => memberList(lab),
-  'members.add': ({ name }, { lab }) => lab.members.add(name),
+  'members.add': (input, { lab, audit }) => audit(notice('memberSaved', lab.members.add(input))),
+  'members.update': (input, call) => updateMember(call, input),
+  'members.remove': ({ name }, call) => removeMember(call, name),
+  'groups.list': (_, { lab }) => lab.members.groups,
+  'groups.add': ({ name }, { lab, audit }) =>
+    audit(notice('groupAdded', { name: lab.members.addGroup(name) })),
+  'groups.remove': ({ name }, call) => removeGroup(call, name),
 
-  'queues.list': (_, { lab }) => queueList(lab),
-  'queues.plan': (_, { lab }) => lab.queues.plan,
-  'queues.apply': (plan, { lab }) => lab.queues.apply(plan),
+  'queues.list': ({ label }, { lab }) => queueList(lab, label),
+  'queues.plan': ({ revision }, { lab }) => planView(lab, revision),
+  'queues.history': (_, { lab }) => lab.context.store.history.revisions(),
+  'queues.apply': ({ plan, basedOn }, call) => applyPlan(call, plan, basedOn),
+  'queues.readHadoop'({ text }, { lab }) {
+    const { plan, notices } = importHadoop(text)
+    return { plan, notices, queues: previewOf(lab, plan) }
+  },
+  'queues.writeHadoop'({ format }, { lab }) {
+    const { ledger } = lab.context.scheduler
+    return exportHadoop(ledger.plan, format, ledger.partition('').total)
+  },
 
   'nodes.list': (_, { lab }) => lab.fleet.sorted().map((node) => nodeView(lab, node)),
-  'nodes.show': ({ name }, { lab }) => nodeDetail(lab, lab.fleet.named(name)),
-  'nodes.add': (input, { lab, conversations }) => lab.onboarding.add(input, conversations.begin(input)),
+  'nodes.show': ({ name }, call) => nodeDetail(call, call.lab.fleet.named(name)),
+  async 'nodes.add'(input, { lab, conversations, audit }) {
+    const added = await conversations.hold(input, (conversation) => lab.onboarding.add(input, conversation))
+    audit(notice('nodeAdded', added))
+    return added
+  },
   'nodes.answer': ({ ticket, answer }, { conversations }) => conversations.answer(ticket, answer),
-  'nodes.reconnect': (input, { lab, conversations }) =>
-    lab.nodeAdmin.reconnect(input, conversations.begin(input).ask),
+  'nodes.abandon': ({ ticket }, { conversations }) => conversations.abandon(ticket),
+  async 'nodes.reconnect'(input, { lab, conversations, audit }) {
+    await conversations.hold(input, ({ ask }) => lab.nodeAdmin.reconnect(input, ask))
+    audit(notice('nodeReconnected', { name: input.name }))
+  },
   'nodes.retry': (_, { lab }) => lab.fleet.retryNow(),
-  'nodes.update': (input, { lab }) => lab.nodeAdmin.update(input),
-  'nodes.declareLost': ({ name }, { lab }) => lab.nodeAdmin.declareLost(name),
-  'nodes.remove': (input, { lab }) => lab.nodeAdmin.remove(input),
+  async 'nodes.update'(input, { lab, audit }) {
+    await lab.nodeAdmin.update(input)
+    const { name, label = '', rack = '' } = input
+    audit(notice('nodeChanged', { name, offer: offerOf(lab.fleet.named(name).record), label, rack }))
+  },
+  'nodes.declareLost'({ name }, { lab, audit }) {
+    lab.nodeAdmin.declareLost(name)
+    audit(notice('nodeDeclaredLost', { name }))
+  },
+  async 'nodes.remove'(input, { lab, audit }) {
+    const removal = await lab.nodeAdmin.remove(input)
+    audit(
+      notice('nodeRemoved', {
+        name: input.name,
+        outputsDeleted: input.outputs === 'delete' && removal.reached,
+      }),
+    )
+    return removal
+  },
   async 'nodes.folders'({ name, path }, { lab }) {
     const node = lab.fleet.named(name)
     return (await node.connected()).listFolders(nodePath(path, node.record.home))
   },
 
-  'jobs.submit': (input, { lab, caller }) => submit(lab, requestFrom(lab, input, caller)),
-  'jobs.runAgain': ({ id }, { lab }) => submit(lab, lab.jobs.record(id)),
-  'jobs.list': (input, { lab }) => jobList(lab, input),
-  'jobs.show': ({ id }, { lab }) => jobDetail(lab, id),
+  'jobs.submit': (input, call) => submit(call, requestFrom(input, call)),
+  'jobs.runAgain': ({ id }, call) => submit(call, call.lab.jobs.record(id)),
+  'jobs.list': (input, call) => jobList(call, input),
+  'jobs.show': ({ id }, call) => jobDetail(call, id),
   'jobs.wait': ({ ids }, { lab }) => lab.jobs.wait(ids),
-  'jobs.cancel'({ ids }, { lab }) {
-    // An unknown id refuses the whole request, before anything is cancelled.
-    for (const id of ids) lab.jobs.record(id)
-    for (const id of ids) {
-      const job = lab.jobs.live.get(id)
-      if (job) lab.attempts.cancel(job)
-    }
-  },
+  'jobs.cancel': ({ ids }, call) => cancel(call, ids),
+  'jobs.move': (input, call) => move(call, input),
+  'jobs.prioritise': (input, call) => prioritise(call, input),
   'jobs.log': (input, { lab }) => readLog(lab, input),
 }

@@ -1,5 +1,6 @@
+import type { Cancel } from '../model/clock'
 import { known } from '../model/known'
-import { initialPlan } from '../model/queues'
+import { initialPlan } from '../model/queues/config'
 import { Scheduler } from '../scheduler/scheduler'
 import { Changes } from './changes'
 import type { Context, Surroundings } from './context'
@@ -9,13 +10,11 @@ import { Members } from './members'
 import { Fleet } from './nodes/fleet'
 import { NodeAdmin } from './nodes/node-admin'
 import { Onboarding } from './nodes/onboarding'
-import { Queues } from './queues'
 
 /** The controller's parts, loaded from the store and joined to the scheduler. */
 export class Lab {
   readonly context: Context
   readonly members: Members
-  readonly queues: Queues
   readonly jobs: Jobs
   readonly attempts: Attempts
   readonly fleet: Fleet
@@ -23,18 +22,21 @@ export class Lab {
   readonly nodeAdmin: NodeAdmin
   private passRequested = false
   private closed = false
+  private cancelWake: Cancel = () => {}
 
   constructor(surroundings: Surroundings) {
-    const plan = surroundings.store.document('queues') ?? initialPlan()
+    const { history } = surroundings.store
+    const stored = history.plan()?.plan
+    const plan = stored ?? initialPlan()
     const context = (this.context = {
       ...surroundings,
-      scheduler: new Scheduler(plan.root),
+      scheduler: new Scheduler(plan),
       changes: new Changes(surroundings.clock),
       schedule: () => this.requestPass(),
     })
     this.jobs = new Jobs(context)
-    this.members = new Members(context, (from, to) => this.onMemberRenamed(from, to))
-    this.queues = new Queues(plan, context, this.jobs)
+    this.members = new Members(context)
+    if (!stored) history.addPlan(context.clock.now(), 'Labyard', plan)
     this.attempts = new Attempts(context, this.jobs)
     this.fleet = new Fleet(context, this.attempts)
     this.onboarding = new Onboarding(context, this.fleet)
@@ -58,6 +60,7 @@ export class Lab {
   /** Tasks are left running. */
   close(): void {
     this.closed = true
+    this.cancelWake()
     this.context.changes.close()
     for (const node of this.fleet.all()) node.close()
   }
@@ -67,19 +70,17 @@ export class Lab {
     this.passRequested = true
     this.context.clock.soon(() => {
       this.passRequested = false
-      if (this.closed) return
-      for (const booking of this.context.scheduler.pass(this.context.clock.now())) {
-        this.attempts.start(booking, known(this.fleet.byId(booking.host.node.id)))
-      }
+      if (!this.closed) this.pass()
     })
   }
 
-  private onMemberRenamed(from: string, to: string): void {
-    const rename = (job: { member: string }) => {
-      if (job.member === from) job.member = to
+  private pass(): void {
+    const { scheduler, clock } = this.context
+    const { decisions, wakeAt } = scheduler.pass(clock.now())
+    for (const decision of decisions) {
+      this.attempts.carryOut(decision, known(this.fleet.byId(decision.booking.host.node.id)))
     }
-    for (const { record } of this.jobs.live.values()) rename(record)
-    this.context.scheduler.configure(this.queues.plan.root, rename)
-    this.context.changes.note('jobs')
+    this.cancelWake()
+    if (wakeAt < Infinity) this.cancelWake = clock.after(wakeAt - clock.now(), () => this.requestPass())
   }
 }

@@ -1,63 +1,110 @@
 import type { ValidInput } from '../contract/inputs'
+import type { Member } from '../model/members'
 import { checkedName, nameFrom } from '../model/names'
 import { Refusal } from '../model/notices'
 import type { Settings } from '../model/settings'
 import type { Context } from './context'
 
-/** The lab's people, and the settings of the one who sits at the controller. */
+/** The lab's people and groups, and the settings of the one who sits at the controller. */
 export class Members {
-  readonly names: Set<string>
+  all: Member[]
+  groups: string[]
   settings: Settings
 
-  constructor(
-    private readonly context: Context,
-    private readonly onRenamed: (from: string, to: string) => void,
-  ) {
+  constructor(private readonly context: Context) {
     const { store, host } = context
-    this.names = new Set(store.members())
     const stored = store.document('settings')
     this.settings = stored ?? {
       adminName: nameFrom(host.accountName, 'admin'),
       welcomed: false,
       keepAwake: 'ask',
     }
-    if (stored) return
-    store.saveDocument('settings', this.settings)
-    this.add(this.settings.adminName)
+    const people = store.document('people') ?? {
+      members: [{ name: this.settings.adminName, groups: [], admin: true }],
+      groups: [],
+    }
+    this.all = people.members
+    this.groups = people.groups
+    if (!stored) this.save()
   }
 
-  named(name: string): string {
-    if (!this.names.has(name)) throw new Refusal('unknownMember', { name }, 'member')
+  find(name: string): Member | undefined {
+    return this.all.find((member) => member.name === name)
+  }
+
+  named(name: string, field = 'member'): Member {
+    const member = this.find(name.trim().normalize())
+    if (!member) throw new Refusal('unknownMember', { name }, field)
+    return member
+  }
+
+  add({ name, groups, admin }: ValidInput<'members.add'>): Member {
+    const member = { name: this.unusedName(name, 'name'), groups: checkedGroups(groups), admin }
+    this.all.push(member)
+    this.save()
+    return member
+  }
+
+  /** Changes all of it or nothing. */
+  update(
+    member: Member,
+    {
+      newName = member.name,
+      groups = member.groups,
+      admin = member.admin,
+    }: Omit<ValidInput<'members.update'>, 'name'>,
+    field = 'name',
+  ): void {
+    const isOwner = member.name === this.settings.adminName
+    if (isOwner && !admin) throw new Refusal('ownerStays', { name: member.name })
+    const name = newName.trim() === member.name ? member.name : this.unusedName(newName, field)
+    Object.assign(member, { name, groups: checkedGroups(groups), admin })
+    if (isOwner) this.settings = { ...this.settings, adminName: name }
+    this.save()
+  }
+
+  remove(member: Member): void {
+    if (member.name === this.settings.adminName) throw new Refusal('ownerStays', { name: member.name })
+    this.all = this.all.filter((other) => other !== member)
+    this.save()
+  }
+
+  addGroup(text: string): string {
+    const name = checkedName(text)
+    if (this.groups.includes(name)) throw new Refusal('nameTaken', { name }, 'name')
+    this.groups.push(name)
+    this.save()
     return name
   }
 
-  add(text: string): void {
-    const name = this.unusedName(text, 'name')
-    this.context.store.addMember(name)
-    this.names.add(name)
-    this.context.changes.note('settings')
+  removeGroup(name: string): void {
+    if (!this.groups.includes(name)) throw new Refusal('unknownGroup', { name }, 'name')
+    for (const holder of [this, ...this.all]) holder.groups = holder.groups.filter((group) => group !== name)
+    this.save()
   }
 
-  updateSettings({ adminName, keepAwake = this.settings.keepAwake }: ValidInput<'settings.update'>): void {
-    if (adminName !== undefined) this.renameAdmin(adminName)
-    this.settings = { ...this.settings, keepAwake }
-    this.context.store.saveDocument('settings', this.settings)
-    this.context.changes.note('settings')
-  }
-
-  private renameAdmin(text: string): void {
-    const from = this.settings.adminName
-    const to = text.trim() === from ? from : this.unusedName(text, 'adminName')
-    this.context.store.renameMember(from, to)
-    this.names.delete(from)
-    this.names.add(to)
-    this.settings = { ...this.settings, adminName: to, welcomed: true }
-    this.onRenamed(from, to)
+  changeSettings(settings: Partial<Settings>): void {
+    this.settings = { ...this.settings, ...settings }
+    this.save()
   }
 
   private unusedName(text: string, field: string): string {
     const name = checkedName(text, field)
-    if (this.names.has(name)) throw new Refusal('nameTaken', { name }, field)
+    if (this.find(name)) throw new Refusal('nameTaken', { name }, field)
     return name
   }
+
+  private save(): void {
+    const { store, changes } = this.context
+    // Putting a member in a group makes the group.
+    this.groups = [...new Set([...this.groups, ...this.all.flatMap(({ groups }) => groups)])].sort()
+    store.saveDocument('people', { members: this.all, groups: this.groups })
+    store.saveDocument('settings', this.settings)
+    changes.note('members')
+    changes.note('settings')
+  }
 }
+
+const checkedGroups = (groups: string[]): string[] => [
+  ...new Set(groups.map((group) => checkedName(group, 'groups'))),
+]

@@ -1,46 +1,61 @@
-import { Refusal } from '../model/notices'
-import {
-  findLeaf,
-  isLeaf,
-  planProblems,
-  resolveQueues,
-  type QueuePlan,
-  type ResolvedQueue,
-} from '../model/queues'
-import type { Context } from './context'
-import type { Jobs } from './jobs/jobs'
+import type { PlanView } from '../contract/views'
+import { notice, Refusal } from '../model/notices'
+import type { QueuePlan } from '../model/queues/config'
+import { isUnchanged, planDifferences } from '../model/queues/differences'
+import { copyOf, renameInPlan } from '../model/queues/edits'
+import { planProblems } from '../model/queues/problems'
+import { isLeaf, resolveQueues } from '../model/queues/tree'
+import type { Call } from './call'
+import type { Lab } from './lab'
 
-/** The queue plan that is in force. */
-export class Queues {
-  private resolved: Map<string, ResolvedQueue>
+export function planView(lab: Lab, revision: number | undefined): PlanView {
+  const stored = lab.context.store.history.plan(revision)
+  if (!stored) throw new Refusal('unknownRevision', { revision: revision ?? 0 })
+  const inUse = lab.context.scheduler.ledger
+    .partitions()
+    .filter(({ label, hosts, isForGuests }) => !isForGuests && (label === '' || hosts.length > 0))
+  return { ...stored, partitions: inUse.map(({ label, total }) => ({ label, total })) }
+}
 
-  constructor(
-    public plan: QueuePlan,
-    private readonly context: Context,
-    private readonly jobs: Jobs,
-  ) {
-    this.resolved = resolveQueues(plan.root)
+/** Applies the whole plan or none of it. Running tasks are never disturbed. */
+export function applyPlan(
+  { lab, caller, audit }: Call,
+  plan: QueuePlan,
+  basedOn?: number,
+): { revision: number } {
+  const { store, clock, changes } = lab.context
+  const current = planView(lab, undefined)
+  if (basedOn !== undefined && basedOn !== current.revision) throw new Refusal('planChanged', {})
+  const [problem] = planProblems(plan)
+  if (problem)
+    throw Refusal.of({ ...problem, field: [problem.queue, problem.field].filter(Boolean).join(' ') })
+  const queues = resolveQueues(plan.root)
+  for (const { record } of lab.jobs.live.values()) {
+    const queue = queues.get(record.queue)
+    if (!queue || !isLeaf(queue)) throw new Refusal('queueInUse', { queue: record.queue })
   }
+  const differences = planDifferences(current.plan, plan)
+  if (isUnchanged(differences)) return { revision: current.revision }
 
-  leaf(name: string): ResolvedQueue {
-    return findLeaf(this.resolved, name)
-  }
+  const revision = store.history.addPlan(clock.now(), caller.name, plan)
+  const { added, removed } = differences
+  audit(
+    notice('queuesApplied', {
+      revision,
+      added,
+      removed,
+      changed: differences.changed.map(({ path }) => path),
+      labChanged: differences.lab.length > 0,
+    }),
+  )
+  lab.jobs.reschedule(plan)
+  changes.note('queues')
+  return { revision }
+}
 
-  /** Applies the whole plan or none of it. */
-  apply(plan: QueuePlan): void {
-    const [problem] = planProblems(plan)
-    if (problem) throw Refusal.of(problem)
-    const resolved = resolveQueues(plan.root)
-    for (const { record } of this.jobs.live.values()) {
-      const queue = resolved.get(record.queue)
-      if (!queue || !isLeaf(queue)) throw new Refusal('queueInUse', { queue: record.queue })
-    }
-
-    this.context.store.saveDocument('queues', plan)
-    this.plan = plan
-    this.resolved = resolved
-    this.context.scheduler.configure(plan.root)
-    this.context.schedule()
-    this.context.changes.note('queues')
-  }
+/** Access follows a new name, and does not wait for the next holder of an old one. */
+export function followName(call: Call, kind: 'member' | 'group', from: string, to: string | null): void {
+  const plan = copyOf(call.lab.context.scheduler.ledger.plan)
+  renameInPlan(plan, kind, from, to)
+  applyPlan(call, plan)
 }

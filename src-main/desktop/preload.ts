@@ -8,6 +8,7 @@ ipcRenderer.on(CHANNELS.event, (_, event: LabEvent) => listeners.forEach((listen
 const bridge: Bridge = {
   request: (method, input) => ipcRenderer.invoke(CHANNELS.request, method, input),
   chooseKeyFile: () => ipcRenderer.invoke(CHANNELS.chooseFile),
+  saveText: (suggestedName, text) => ipcRenderer.invoke(CHANNELS.saveFile, suggestedName, text),
   onEvent(listener) {
     listeners.add(listener)
     return () => listeners.delete(listener)

@@ -1,8 +1,11 @@
+import { writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { BrowserWindow, dialog, nativeTheme, type IpcMainInvokeEvent } from 'electron'
+import { outcomeOf } from '../contract/api'
 import { CHANNELS } from '../contract/bridge'
 import type { Controller, Session } from '../controller/controller'
+import { messageOf, Refusal } from '../model/notices'
 import { appIcon } from './icon'
 
 /** Gives the window's own page, and no frame inside it, a session with the controller. */
@@ -32,6 +35,16 @@ function bridge(window: BrowserWindow, controller: Controller): void {
     })
     return filePaths[0] ?? null
   })
+  handle(CHANNELS.saveFile, (name, text) =>
+    outcomeOf(async () => {
+      const { filePath } = await dialog.showSaveDialog(window, { defaultPath: basename(String(name)) })
+      if (!filePath) return false
+      await writeFile(filePath, String(text)).catch((error: unknown) => {
+        throw new Refusal('cannotSave', { file: filePath, detail: messageOf(error) })
+      })
+      return true
+    }),
+  )
 }
 
 export function openWindow(controller: Controller): BrowserWindow {

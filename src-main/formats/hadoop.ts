@@ -1,4 +1,5 @@
 import { inWords } from '../contract/words'
+import { checkFileSize } from '../model/file-size'
 import { Refusal, type Notice } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import type { Resources } from '../model/resources'
@@ -8,17 +9,13 @@ import { lossesBetween } from './hadoop/losses'
 import { readFile } from './hadoop/read-file'
 import { documentText, type Written } from './hadoop/xml-writing'
 
-const MAX_MEGABYTES = 5
-export const MAX_FILE_BYTES = MAX_MEGABYTES * 1024 ** 2
-
 /** Reads a capacity-scheduler.xml or fair-scheduler.xml into a valid plan, or throws a `Refusal`. */
 export function importHadoop(text: string): {
   plan: QueuePlan
   format: 'capacity' | 'hadoop1' | 'fair'
   notices: Notice[]
 } {
-  if (Buffer.byteLength(text) > MAX_FILE_BYTES)
-    throw new Refusal('fileTooLarge', { megabytes: MAX_MEGABYTES })
+  checkFileSize(Buffer.byteLength(text))
   return readFile(text)
 }
 

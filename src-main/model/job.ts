@@ -1,12 +1,30 @@
 import { Refusal, type Endings } from './notices'
 import type { Resources } from './resources'
 
-export const JOB_STATES = ['waiting', 'running', 'unknown', 'succeeded', 'failed', 'cancelled'] as const
+export const JOB_STATES = [
+  'waiting',
+  'running',
+  'paused',
+  'unknown',
+  'succeeded',
+  'failed',
+  'cancelled',
+] as const
 export type JobState = (typeof JOB_STATES)[number]
 export const ENDED_STATES: readonly JobState[] = ['succeeded', 'failed', 'cancelled']
 export const hasEnded = (state: JobState): boolean => ENDED_STATES.includes(state)
 
 export type Command = { argv: string[] } | { shell: string }
+
+/** Where a job may run. */
+export interface Placement {
+  node?: string
+  rack?: string
+  /** The node or rack is only tried first. */
+  preferred?: boolean
+  label?: string
+  exclude?: string[]
+}
 
 export interface JobSpec {
   command: Command
@@ -15,8 +33,9 @@ export interface JobSpec {
   env: Record<string, string>
   request: Resources
   timeLimitSeconds?: number
-  /** The only node that the job may run on. */
-  node?: string
+  placement: Placement
+  /** It may be stopped and started again from the beginning, which lets it borrow room that others can take back. */
+  restartable: boolean
 }
 
 export interface Job {
@@ -24,9 +43,10 @@ export interface Job {
   name: string
   member: string
   queue: string
+  priority: number
   spec: JobSpec
   taskCount: number
-  /** Never `unknown`, which depends on the nodes and so is worked out when asked. */
+  /** Never `paused` or `unknown`, which follow from its attempts and are worked out when asked. */
   state: JobState
   cancelRequested: boolean
   submittedAt: number
@@ -48,6 +68,8 @@ export interface Attempt {
   bootId: string
   /** The node has been seen to hold it, so it is never launched again. */
   confirmed: boolean
+  /** What the scheduler last asked of it, which the node is told until it has complied. */
+  intent: 'run' | 'pause' | 'preempt'
   startedAt: number
   endedAt: number | null
   cause: EndCause | null
@@ -58,6 +80,7 @@ export interface Attempt {
 
 export function endedState({ cause, exitCode }: Pick<Attempt, 'cause' | 'exitCode'>): JobState {
   if (cause === 'cancelled') return 'cancelled'
+  if (cause === 'preempted') return 'waiting'
   return cause === 'exited' && exitCode === 0 ? 'succeeded' : 'failed'
 }
 

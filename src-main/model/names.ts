@@ -15,3 +15,22 @@ export function nameFrom(text: string, fallback: string): string {
   const name = text.replace(/[^\p{L}\p{N}_.-]+/gu, '-').slice(0, MAX_LENGTH - 8)
   return NAME.test(name) ? name : fallback
 }
+
+/** Whether `text` can name a label or a rack. */
+export const isLabel = (text: string): boolean => /^[\p{L}\p{N}_/][\p{L}\p{N}_./-]{0,63}$/u.test(text)
+
+/** A node's label and rack. An empty one is none. */
+export function checkedPlace(typed: { label?: string; rack?: string }): { label?: string; rack?: string } {
+  const checked = (field: 'label' | 'rack') => {
+    const text = typed[field]?.trim() || undefined
+    if (text !== undefined && !isLabel(text)) throw new Refusal('badName', { text }, field)
+    return text
+  }
+  return { label: checked('label'), rack: checked('rack') }
+}
+
+export const splitList = (text: string): string[] =>
+  text
+    .split(/[,，;]/)
+    .map((name) => name.trim())
+    .filter(Boolean)

@@ -4,7 +4,8 @@ import type { Resources } from './resources'
 export type NodeState = 'ready' | 'unreachable' | 'draining' | 'unhealthy'
 
 /** How Labyard logs in without anyone present. No secret is part of it. */
-export type Login = { kind: 'ownKey' } | { kind: 'agent' } | { kind: 'keyFile'; file: string }
+export type Login =
+  { kind: 'ownKey' } | { kind: 'agent'; socket?: string } | { kind: 'keyFile'; file: string }
 
 export interface SshAddress {
   host: string
@@ -21,6 +22,8 @@ export interface NodeSettings {
   memoryMiB?: number
   folder: string
   dedicated: boolean
+  label?: string
+  rack?: string
 }
 
 export interface Machine {

@@ -1,8 +1,16 @@
+import type { FormatNotices } from './format-notices'
 import type { ResourceKind, Resources } from './resources'
 
 type None = Record<string, never>
 interface Host {
   host: string
+}
+
+interface JobLimitReached {
+  queue: string
+  /** Null where the limit is on everyone's jobs together. */
+  member: string | null
+  most: number
 }
 
 export interface WaitingReasons {
@@ -13,12 +21,24 @@ export interface WaitingReasons {
   resourcesBooked: { resource: ResourceKind; needed: number; mostFree: number }
   outsideUse: { resource: ResourceKind; needed: number; node: string; outside: number }
   queueAtMaximum: { queue: string; resource: ResourceKind; maximum: number }
+  noNodeMatches: { label: string }
+  runningJobsLimit: JobLimitReached
+  activeTasksLimit: JobLimitReached
+  memberLimit: { queue: string; member: string; percent: number }
+  driversLimit: { queue: string }
+  behindInLine: { id: number }
+  awaitingPreferred: None
+  hasReservation: { node: string }
+  roomIsReserved: { node: string; id: number }
+  preempting: { node: string }
+  borrowersHold: { queue: string; borrowers: { member: string; queue: string }[] }
   starting: None
 }
 
 export interface Endings {
   exited: { code: number }
   cancelled: None
+  preempted: { node: string }
   timeLimit: { seconds: number }
   noFolder: { folder: string; node: string }
   rebooted: { node: string }
@@ -35,7 +55,8 @@ export interface InputErrors {
   badVariable: { text: string }
   badTarget: { text: string }
   badPort: { text: string }
-  badPercent: { text: string }
+  badNumber: { text: string }
+  badShare: { text: string }
   outOfRange: { least: string; most: string }
   emptyCommand: None
   zeroByte: None
@@ -45,6 +66,12 @@ export interface InputErrors {
   unknownTask: { id: number; index: number }
   unknownNode: { name: string }
   unknownMember: { name: string }
+  unknownGroup: { name: string }
+  memberBusy: { name: string }
+  ownerStays: { name: string }
+  jobHasEnded: { id: number }
+  adminsOnly: None
+  notYourJob: { id: number }
   fitsNoNode: { request: Resources; largest: Resources }
 }
 
@@ -53,8 +80,20 @@ export interface QueueErrors {
   ambiguousQueue: { queue: string; matches: string[] }
   notALeaf: { queue: string }
   overQueueMaximum: { queue: string; resource: ResourceKind; maximum: number }
-  guaranteesDoNotAddUp: { queue: string; total: number }
+  guaranteesDoNotAddUp: { queue: string; total: number; label: string }
+  amountsOverParent: { queue: string }
+  labelNotAllowed: { queue: string; label: string }
+  refusedByRule: { member: string }
   guaranteeOverMaximum: { queue: string }
+  tooManyJobs: JobLimitReached
+  tooManyTasks: JobLimitReached
+  queueStopped: { queue: string }
+  mayNotSubmit: { member: string; queue: string }
+  mayNotAdminister: { queue: string }
+  priorityTooHigh: { queue: string; most: number }
+  prioritiesOff: { queue: string }
+  planChanged: None
+  unknownRevision: { revision: number }
   queueInUse: { queue: string }
   tooManyQueues: { most: number; deepest: number }
 }
@@ -87,6 +126,10 @@ export interface NodeErrors {
   testJobFailed: { detail: string }
   agentFailed: { detail: string }
   launchRefused: { detail: string }
+  onboardingCut: { folder: string }
+  channelRefused: None
+  notAnswering: None
+  nodeIsLost: { name: string }
   alreadyAdded: { name: string }
   memoryOverMachine: { memoryMiB: number }
   nodeBusy: { name: string; tasks: number }
@@ -99,17 +142,50 @@ export interface NodeErrors {
   logGone: { node: string }
 }
 
+/** Administrative changes, as the audit log holds them. */
+export interface AuditEntries {
+  queuesApplied: {
+    revision: number
+    added: string[]
+    changed: string[]
+    removed: string[]
+    labChanged: boolean
+  }
+  memberSaved: { name: string; groups: string[]; admin: boolean }
+  memberRenamed: { from: string; to: string }
+  memberRemoved: { name: string }
+  groupAdded: { name: string }
+  groupRemoved: { name: string }
+  nodeAdded: { name: string }
+  nodeChanged: { name: string; offer: Resources; label: string; rack: string }
+  nodeReconnected: { name: string }
+  nodeDeclaredLost: { name: string }
+  nodeRemoved: { name: string; outputsDeleted: boolean }
+  submittedFor: { id: number; member: string }
+  cancelledFor: { id: number; member: string }
+  jobMoved: { id: number; from: string; to: string }
+  jobReprioritised: { id: number; from: number; to: number }
+}
+
 export interface ControllerErrors {
   controllerRunning: { folder: string }
   noController: { folder: string }
   controllerGone: None
   newerDatabase: { file: string }
   storageFailed: { detail: string }
+  cannotSave: { file: string; detail: string }
   internal: { detail: string }
 }
 
 /** Everything that Labyard has to say is a code with parameters, which `contract/words` puts in words. */
-export type Notices = WaitingReasons & Endings & InputErrors & QueueErrors & NodeErrors & ControllerErrors
+export type Notices = WaitingReasons &
+  Endings &
+  InputErrors &
+  QueueErrors &
+  NodeErrors &
+  ControllerErrors &
+  FormatNotices &
+  AuditEntries
 export type NoticeCode = keyof Notices
 export type Notice<Code extends NoticeCode = NoticeCode> = {
   [C in Code]: { code: C; params: Notices[C] }
@@ -141,4 +217,13 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 export function problemOf(error: unknown): Problem {
   return error instanceof Refusal ? error.problem : notice('internal', { detail: messageOf(error) })
+}
+
+/** Keeps only the cause from Node.js's "ENOENT: no such file or directory, open '…'". */
+export function fileErrorOf(file: string, error: unknown, field?: string): Refusal {
+  return new Refusal(
+    'unreadableFile',
+    { file, detail: messageOf(error).replace(/^\w+: |, \w+( '.*)?$/g, '') },
+    field,
+  )
 }

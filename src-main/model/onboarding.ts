@@ -23,10 +23,14 @@ export function parsePort(text: string, field = 'port'): number {
   return port
 }
 
-/** Reads `host`, `user@host`, `user@host:port` and `user@[::1]:port`, also as pasted after `ssh`. */
+/** Reads `host`, `user@host`, `user@host:port` and `user@[::1]:port`, also as a pasted `ssh -p PORT …` line. */
 export function parseTarget(text: string): Target {
-  const address = text.trim().replace(/^ssh(\s+|:\/\/)/, '')
-  const [, user, bracketed, named, port, bareIpv6] =
+  const option = /(?:^|\s)-p\s*(\S+)/.exec(text)
+  const address = text
+    .replace(option?.[0] ?? '', '')
+    .trim()
+    .replace(/^ssh(\s+|:\/\/)/, '')
+  const [, user, bracketed, named, port = option?.[1], bareIpv6] =
     /^(?:(\S+)@)?(?:(?:\[([\w:.%]+)\]|([\p{L}\p{N}_.-]+))(?::(\w*))?|([\da-f]*:[\w:.%]+))$/iu.exec(address) ??
     []
   const host = bracketed ?? named ?? bareIpv6

@@ -39,3 +39,7 @@ export function dominantShare(used: Resources, total: Resources): number {
     total.gpus > 0 ? used.gpus / total.gpus : 0,
   )
 }
+
+/** The fraction of `request` that `room` covers, in the resource that it is shortest of. */
+export const coverage = (request: Resources, room: Resources): number =>
+  Math.min(...RESOURCE_KINDS.map((kind) => (request[kind] > 0 ? room[kind] / request[kind] : Infinity)))

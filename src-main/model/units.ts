@@ -11,8 +11,14 @@ const DURATION_PART = new RegExp(
 
 /** Milli-CPUs from `2` or `0.5`. */
 export function parseCpus(text: string, field = 'cpuMilli'): number {
-  if (!new RegExp(`^${NUMBER}$`).test(text.trim())) throw new Refusal('badCpus', { text }, field)
+  if (!new RegExp(`^${NUMBER}$`).test(text.trim()) || Number(text) === 0)
+    throw new Refusal('badCpus', { text }, field)
   return Math.round(Number(text) * 1000)
+}
+
+export function parseInteger(text: string, field?: string): number {
+  if (!/^[-+]?\d{1,15}$/.test(text.trim())) throw new Refusal('badNumber', { text }, field)
+  return Number(text)
 }
 
 /** MiB from `512M`, `4g` or `1.5 GiB`. A bare number is refused: people mean different units by it. */
@@ -20,7 +26,7 @@ export function parseMemory(text: string, field = 'memoryMiB'): number {
   const [, amount, unit = ''] =
     new RegExp(`^${NUMBER}\\s*([kmgt])(?:i?b)?$`).exec(text.trim().toLowerCase()) ?? []
   const scale = MIB_PER_UNIT[unit]
-  if (scale === undefined) throw new Refusal('badMemory', { text }, field)
+  if (scale === undefined || Number(amount) === 0) throw new Refusal('badMemory', { text }, field)
   return Math.ceil(Number(amount) * scale)
 }
 

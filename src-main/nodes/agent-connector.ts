@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { isIP } from 'node:net'
 import { join } from 'node:path'
 import { nameFrom } from '../model/names'
@@ -8,7 +9,7 @@ import { AgentExecutor } from './agent/agent-executor'
 import { AgentChannel } from './agent/channel'
 import { check, install } from './agent/installation'
 import type { Link } from './agent/shell'
-import type { Connector, Conversation, Executor, ExecutorEvents, NewMachine } from './executor'
+import type { Connector, Conversation, Executor, ExecutorEvents, NewMachine, Whereabouts } from './executor'
 import { localLink } from './local-link'
 import { defaultDestination, resolveDestination, type Destination } from './ssh/destination'
 import { labelOf } from './ssh/handshake'
@@ -42,21 +43,24 @@ export class AgentConnector implements Connector {
   async onboard(
     machine: NewMachine,
     { ask, onStep }: Conversation,
-    claim: (place: string) => void,
+    claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode> {
-    const { id, target } = machine
+    const { target } = machine
     onStep('connect')
     if (target === null && !this.canUseThisComputer)
       throw new Refusal('notLinux', { system: process.platform })
     const destination = target === null ? null : await resolveDestination(target, machine)
-    claim(placeOf(destination))
+    claim({ ssh: destination })
+    // The same each time, so that a second try takes over whatever a broken first one left.
+    const id = hash('sha256', [machine.labId, placeOf(destination), destination?.user].join()).slice(0, 10)
     const { link, ssh } = destination
       ? await this.logIn(destination, { ...machine, ask })
       : { link: localLink, ssh: null }
 
     return withChannel(link, async (channel) => {
       onStep('check')
-      const { hostname, home } = await check(channel)
+      const { hostname, home, bootId } = await check(channel)
+      claim({ ssh, bootId })
       const folder = machine.settings.folder ?? (ssh ? DEFAULT_FOLDER : join(this.dataFolder, 'node'))
       const settings = { ...machine.settings, folder }
       const root = rootOf({ id, home, settings })
@@ -76,7 +80,10 @@ export class AgentConnector implements Connector {
         await runTestJob(executor, root)
         return { id, name, ssh, home, machine: reading.machine, settings, formerRoots: [], lost: false }
       } catch (error) {
-        await this.takeOff(channel, { id, ssh }, [root], 'delete').catch(() => {})
+        // Outputs that were kept when this node was once removed must survive.
+        await this.takeOff(channel, { id, ssh }, [root], 'keep').catch(() => {
+          throw new Refusal('onboardingCut', { folder: root })
+        })
         throw error
       } finally {
         executor?.close()
@@ -84,9 +91,13 @@ export class AgentConnector implements Connector {
     })
   }
 
-  async renewLogin(node: LabNode, fingerprint: string | undefined, ask: Ask | undefined): Promise<LabNode> {
+  async renewLogin(
+    node: LabNode,
+    given: { fingerprint?: string; keyFile?: string },
+    ask: Ask | undefined,
+  ): Promise<LabNode> {
     if (!node.ssh) return node
-    const options = { fingerprint, pinnedKey: node.ssh.hostKey, ask }
+    const options = { ...given, pinnedKey: node.ssh.hostKey, ask }
     const { link, ssh } = await this.logIn(defaultDestination(node.ssh), options)
     return withChannel(link, async (channel) => {
       const { home } = await check(channel)

@@ -1,6 +1,7 @@
 import type { Command, EndCause } from '../model/job'
 import type { LabNode, NodeSettings, Reading } from '../model/node'
 import type { Problem } from '../model/notices'
+import type { WarningSignal } from '../model/queues/config'
 import type { Ask, OnboardingStep } from '../model/onboarding'
 
 export interface LaunchOrder {
@@ -36,6 +37,7 @@ export interface Reconciliation {
   absent: string[]
   /** Everything that runs on the node, whether or not it was asked about. */
   running: string[]
+  paused: string[]
 }
 
 export interface LogBytes {
@@ -57,7 +59,10 @@ export interface ExecutorEvents {
 export interface Executor {
   readonly bootId: string
   launch(order: LaunchOrder): Promise<void>
-  stop(attemptId: string): Promise<void>
+  /** Sends `signal` to all its processes, and kills those that are left after the grace period. */
+  stop(attemptId: string, signal: WarningSignal, graceSeconds: number): Promise<void>
+  /** The task resumes by itself after `seconds` unless this is repeated. Zero resumes it now. */
+  pause(attemptId: string, seconds: number): Promise<void>
   reconcile(attemptIds: string[]): Promise<Reconciliation>
   read(): Promise<Reading>
   /** Null if the attempt's folder is not there. */
@@ -67,7 +72,7 @@ export interface Executor {
 }
 
 export interface NewMachine {
-  id: string
+  labId: string
   /** Null for this computer. */
   target: string | null
   port?: number
@@ -80,7 +85,13 @@ export interface NewMachine {
 export interface Conversation {
   /** Missing when nobody is there to answer. */
   ask: Ask | undefined
+  /** Throws if the admin has given up meanwhile. */
   onStep: (step: OnboardingStep) => void
+}
+
+export interface Whereabouts {
+  ssh: { host: string; port: number; hostKey?: string } | null
+  bootId?: string
 }
 
 /** How the controller reaches machines. */
@@ -88,11 +99,19 @@ export interface Connector {
   readonly canUseThisComputer: boolean
   /**
    * Installs Labyard and proves that it works, or leaves nothing behind. The name is only a suggestion.
-   * `claim` is called before anything is sent, and throws if the lab already has that machine.
+   * `claim` is told where the machine is, and later which it is, and throws if the lab has it already.
    */
-  onboard(machine: NewMachine, conversation: Conversation, claim: (place: string) => void): Promise<LabNode>
+  onboard(
+    machine: NewMachine,
+    conversation: Conversation,
+    claim: (whereabouts: Whereabouts) => void,
+  ): Promise<LabNode>
   /** Logs in afresh to a node whose host key or accepted keys have changed. */
-  renewLogin(node: LabNode, fingerprint: string | undefined, ask: Ask | undefined): Promise<LabNode>
+  renewLogin(
+    node: LabNode,
+    given: { fingerprint?: string; keyFile?: string },
+    ask: Ask | undefined,
+  ): Promise<LabNode>
   connect(node: LabNode, events: ExecutorEvents): Promise<Executor>
   /** Moves to `node`'s folder, and takes all but the outputs out of `formerRoot`. */
   relocate(node: LabNode, formerRoot: string): Promise<void>

@@ -25,7 +25,8 @@ export async function runTestJob(executor: AgentExecutor, root: string): Promise
     const [end] = (await executor.reconcile([attemptId])).ended
     if (!end) continue
     const log = (await executor.readLog({ root, id: attemptId }, 0))?.bytes.toString().trim()
-    if (end.exitCode === 0 && log?.endsWith(GREETING)) return executor.discard(attemptId)
+    await executor.discard(attemptId)
+    if (end.exitCode === 0 && log?.endsWith(GREETING)) return
     throw new Refusal('testJobFailed', { detail: log || end.cause })
   }
   throw new Refusal('testJobFailed', { detail: 'it never ended' })

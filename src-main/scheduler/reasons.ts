@@ -1,55 +1,108 @@
-import { notice, Refusal, type WaitingReason } from '../model/notices'
-import { fits, mapResources, RESOURCE_KINDS, shortage, type Resources } from '../model/resources'
-import { mayUse } from './placement/choose'
+import { notice, type WaitingReason } from '../model/notices'
+import { fits, mapResources, shortage } from '../model/resources'
+import { allowedHosts } from './admission'
+import type { Ledger } from './ledger'
+import { orderingOf } from './ordering/orderings'
+import { bestSpotAmong } from './placement/choose'
+import { usableHosts } from './placement/filters'
 import type { Host } from './placement/host'
-import { maximumInTheWay, type Queue } from './queues/tree'
-import type { Demand, QueuedJob } from './state'
+import { loadOf } from './queues/partition'
+import { maximumInTheWay, shareHold } from './queues/share-limits'
+import type { QueuedJob, Seat } from './state'
 
-/** The fraction of the request that `room` covers, in the resource that it is shortest of. */
-const coverage = (request: Resources, room: Resources): number =>
-  Math.min(...RESOURCE_KINDS.map((kind) => (request[kind] > 0 ? room[kind] / request[kind] : Infinity)))
+const MOST_NAMED = 5
 
-function closest(request: Resources, hosts: Host[], room: 'offer' | 'free'): Host {
-  return hosts.reduce((best, host) =>
-    coverage(request, host[room]) > coverage(request, best[room]) ? host : best,
+function nodesReason(seat: Seat): WaitingReason | undefined {
+  const { node, preferred } = seat.job.demand.placement
+  const allowed = allowedHosts(seat)
+  const large = allowed.filter(({ offer }) => fits(seat.need, offer))
+  if (large.some(({ ready }) => ready)) return undefined
+  if (allowed.length === 0) return notice('noNodeMatches', { label: seat.partition.label })
+  if (large.length === 0) return notice('noNodeLargeEnough', { request: seat.need })
+  return node && !preferred ? notice('nodeUnavailable', { node }) : notice('nodesUnavailable', {})
+}
+
+function strictReason(ledger: Ledger, seat: Seat, now: number): WaitingReason | undefined {
+  const ordering = orderingOf(seat)
+  if (!ordering.strict) return undefined
+  const claiming = [...ledger.claims].map((claim) => claim.seat).filter(({ leaf }) => leaf === seat.leaf)
+  const inLine = seat.leaf.lanes
+    .all()
+    .map(({ seats }) => seats[0])
+    .filter((other) => !ledger.jobCounts.holdOn(other.job) && !shareHold(other))
+  const first =
+    claiming[0] ??
+    inLine.reduce((best, other) => (ordering.compare(other, best, now) < 0 ? other : best), seat)
+  return first === seat ? undefined : notice('behindInLine', { id: first.job.demand.id })
+}
+
+/** Those who hold what this queue is guaranteed, with tasks that cannot be preempted. */
+function borrowersReason({ partition, leaf }: Seat): WaitingReason | undefined {
+  const { compared } = partition
+  if (loadOf(leaf.used, leaf.guarantee, compared) >= 1) return undefined
+  const over = partition.leaves.filter(
+    (other) => other.runningTasks > 0 && loadOf(other.used, other.guarantee, compared) > 1,
   )
+  const borrowers = [...over, ...(partition.twin?.leaves ?? [])].flatMap(({ members, queue }) =>
+    [...members]
+      .filter(([, held]) => held.runningTasks > held.preemptibleTasks)
+      .map(([member]) => ({ member, queue: queue.path })),
+  )
+  return borrowers.length > 0
+    ? notice('borrowersHold', { queue: leaf.queue.path, borrowers: borrowers.slice(0, MOST_NAMED) })
+    : undefined
 }
 
-/** Refuses a request that could never start. With no nodes there is nothing to judge by, so it may wait. */
-export function checkCouldStart(job: Pick<Demand, 'request' | 'node'>, queue: Queue, hosts: Host[]): void {
-  const allowed = hosts.filter((host) => mayUse(job, host))
-  if (allowed.length === 0) return
-  const { request } = job
-  const largest = closest(request, allowed, 'offer').offer
-  const short = shortage(request, largest)
-  if (short) throw new Refusal('fitsNoNode', { request, largest }, short)
-  const maximum = maximumInTheWay(queue, request, true)
-  if (maximum) throw new Refusal('overQueueMaximum', maximum, maximum.resource)
-}
-
-export function whyWaiting(job: QueuedJob, hosts: Host[]): WaitingReason {
-  const { request, node } = job
-  if (hosts.length === 0) return notice('noNodes', {})
-  const allowed = hosts.filter((host) => mayUse(job, host))
-  const large = allowed.filter(({ offer }) => fits(request, offer))
-  if (allowed.length > 0 && large.length === 0) return notice('noNodeLargeEnough', { request })
-  const ready = large.filter((host) => host.ready)
-  if (ready.length === 0) return node ? notice('nodeUnavailable', { node }) : notice('nodesUnavailable', {})
-
-  const maximum = maximumInTheWay(job.leaf.queue, request)
-  if (maximum) return notice('queueAtMaximum', maximum)
+function roomReason(seat: Seat, now: number): WaitingReason {
+  const { need } = seat
+  const large = (hosts: Host[]) => hosts.filter((host) => host.ready && fits(need, host.offer))
+  const ready = large(allowedHosts(seat))
+  const withRoom = ready.filter(({ free }) => fits(need, free))
+  if (withRoom[0]) {
+    if (!bestSpotAmong(withRoom, seat, now))
+      return notice('roomIsReserved', {
+        node: withRoom[0].node.name,
+        id: withRoom[0].claims[0]?.seat.job.demand.id ?? 0,
+      })
+    return bestSpotAmong(usableHosts(seat, now), seat, now)
+      ? notice('starting', {})
+      : notice('awaitingPreferred', {})
+  }
 
   const unbooked = ready.filter(({ offer, booked }) =>
     fits(
-      request,
+      need,
       mapResources((kind) => offer[kind] - booked[kind]),
     ),
   )
-  const host = closest(request, unbooked.length > 0 ? unbooked : ready, 'free')
-  const resource = shortage(request, host.free)
-  if (!resource) return notice('starting', {})
-  const needed = request[resource]
-  return unbooked.length > 0
-    ? notice('outsideUse', { resource, needed, node: host.node.name, outside: host.outside[resource] })
-    : notice('resourcesBooked', { resource, needed, mostFree: Math.max(0, host.free[resource]) })
+  const host = (unbooked.length > 0 ? unbooked : ready).reduce((best, other) =>
+    other.coverage(need) > best.coverage(need) ? other : best,
+  )
+  const resource = shortage(need, host.free) ?? 'cpuMilli'
+  const needed = need[resource]
+  if (unbooked.length > 0)
+    return notice('outsideUse', { resource, needed, node: host.node.name, outside: host.outside[resource] })
+  return (
+    borrowersReason(seat) ??
+    notice('resourcesBooked', { resource, needed, mostFree: Math.max(0, host.free[resource]) })
+  )
+}
+
+/** Worked out when asked, from the checks that a pass makes, so it is never stale. */
+export function whyWaiting(ledger: Ledger, job: QueuedJob, now: number): WaitingReason {
+  if (ledger.hosts.length === 0) return notice('noNodes', {})
+  const [claim] = job.claims
+  if (claim?.firm) return notice('preempting', { node: claim.host.node.name })
+  if (claim) return borrowersReason(claim.seat) ?? notice('hasReservation', { node: claim.host.node.name })
+
+  const seat = job.seats.find((candidate) => !nodesReason(candidate)) ?? job.seats[0]
+  const maximum = maximumInTheWay(seat)
+  return (
+    nodesReason(seat) ??
+    ledger.jobCounts.holdOn(job) ??
+    (maximum && notice('queueAtMaximum', maximum)) ??
+    shareHold(seat) ??
+    strictReason(ledger, seat, now) ??
+    roomReason(seat, now)
+  )
 }

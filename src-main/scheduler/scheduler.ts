@@ -1,195 +1,212 @@
 import { known } from '../model/known'
 import type { LabNode, Reading, TaskUsage } from '../model/node'
-import type { WaitingReason } from '../model/notices'
-import type { QueueConfig } from '../model/queues'
-import { addTo, noResources, sumResources } from '../model/resources'
-import { compareFairly } from './ordering/fair'
-import { canTake, chooseHost } from './placement/choose'
+import { Refusal, type WaitingReason } from '../model/notices'
+import type { QueuePlan } from '../model/queues/config'
+import { sumResources } from '../model/resources'
+import { checkAdmissible } from './admission'
+import { Ledger } from './ledger'
 import { Host } from './placement/host'
-import type { Leaf } from './queues/leaf'
-import { buildTree, compareSiblings, maximumInTheWay, type Queue } from './queues/tree'
-import { checkCouldStart, whyWaiting } from './reasons'
-import type { Booking, Demand, QueuedJob } from './state'
+import { restoreShares } from './preemption/restore'
+import { rotateSlices } from './preemption/slices'
+import { maximumInTheWay } from './queues/share-limits'
+import { whyWaiting } from './reasons'
+import { Round } from './round'
+import { serveClaims, Serving } from './serving'
+import type { Booking, Decision, Demand, QueuedJob } from './state'
 
-/** Decides which task starts where. It has no I/O, clock or randomness: time is always an argument. */
+/** Looking for tasks to preempt costs as much as there is running, so it is done no more often than this. */
+const PREEMPTION_INTERVAL_MS = 1000
+
+/** Decides which task runs where. It has no I/O, clock or randomness: time is always an argument. */
 export class Scheduler {
-  queues: Map<string, Queue>
-  total = noResources()
-  private hosts: Host[] = []
-  private readonly hostsById = new Map<string, Host>()
+  ledger: Ledger
+  private readonly hosts = new Map<string, Host>()
   private readonly jobs = new Map<number, QueuedJob>()
-  /** Work that cannot start is parked for the epoch, and only an event that could help it begins another. */
-  private epoch = 0
+  /** The time of the last event that gave one. */
+  private now = 0
+  private servedEpoch = -1
+  private nextPreemptionAt = -Infinity
+  /** A parked task whose preference widens then. */
+  private wakeAt = Infinity
 
-  constructor(root: QueueConfig) {
-    this.queues = buildTree(root)
-  }
-
-  get root(): Queue {
-    return known(this.queues.get('root'))
+  constructor(plan: QueuePlan) {
+    this.ledger = new Ledger(plan, [])
   }
 
   host(nodeId: string): Host {
-    return known(this.hostsById.get(nodeId))
+    return known(this.hosts.get(nodeId))
   }
 
-  /** Rebuilds the tree around the unfinished jobs, whose leaves must all still exist. */
-  configure(root: QueueConfig, change: (job: Demand) => void = () => {}): void {
-    this.queues = buildTree(root)
+  /** Rebuilds the ledger around the unfinished jobs, whose leaves must all be in `plan`. */
+  configure(plan: QueuePlan, renew: (demand: Demand) => Demand = (same) => same): void {
+    for (const claim of this.ledger.claims) claim.seat.job.claims.clear()
+    for (const host of this.hosts.values()) host.clear()
+    this.ledger = new Ledger(plan, [...this.hosts.values()])
+    this.servedEpoch = -1
     for (const job of this.jobs.values()) {
-      const { waitingTasks } = job
-      change(job)
-      Object.assign(job, this.placeInTree(job), { waitingTasks: 0 })
-      this.countWaiting(job, waitingTasks)
-      this.countRunning(job, job.bookings.size)
+      job.demand = renew(job.demand)
+      this.ledger.countWhole(this.ledger.seat(job), 1, this.now)
     }
-    this.onHostsChanged()
   }
 
   setNode(node: LabNode): void {
-    const host = this.hostsById.get(node.id) ?? new Host(node)
+    const before = this.hosts.get(node.id)?.label
+    const host = this.hosts.get(node.id) ?? new Host(node)
     host.update(node)
-    this.hostsById.set(node.id, host)
-    this.onHostsChanged()
+    this.hosts.set(node.id, host)
+    if (before === host.label) this.ledger.resize()
+    else this.configure(this.ledger.plan)
   }
 
+  /** The node must have no bookings. */
   removeNode(nodeId: string): void {
-    this.hostsById.delete(nodeId)
-    this.onHostsChanged()
+    this.hosts.delete(nodeId)
+    this.configure(this.ledger.plan)
   }
 
   setReady(nodeId: string, ready: boolean): void {
     this.host(nodeId).ready = ready
-    this.epoch++
+    this.ledger.epoch++
   }
 
   observe(nodeId: string, reading: Reading): void {
     this.host(nodeId).observe(reading)
-    this.epoch++
+    this.ledger.epoch++
   }
 
-  observeUse(booking: Booking, { cpuMilli, memoryMiB }: TaskUsage): void {
-    const { request } = booking.job
-    booking.host.book(booking.held, -1)
-    booking.held = {
-      cpuMilli: Math.max(request.cpuMilli, cpuMilli),
-      memoryMiB: Math.max(request.memoryMiB, memoryMiB),
-      gpus: request.gpus,
+  observeUse(booking: Booking, usage: TaskUsage): void {
+    booking.host.book(booking, -1)
+    booking.usage = usage
+    booking.host.book(booking, 1)
+    this.ledger.epoch++
+  }
+
+  /** Throws the refusal that a new job would get. */
+  checkAdmissible(demand: Demand): void {
+    checkAdmissible(this.ledger, this.seated(demand, demand.taskCount, false))
+  }
+
+  addJob(demand: Demand, waitingTasks = demand.taskCount, hasStarted = false): void {
+    const job = this.seated(demand, waitingTasks, hasStarted)
+    this.jobs.set(demand.id, job)
+    this.ledger.countWhole(job, 1, this.now)
+  }
+
+  /** Gives a job another priority or queue. A queue that has no place for it refuses, and nothing changes. */
+  updateJob(demand: Demand): void {
+    const job = this.job(demand.id)
+    const { ledger } = this
+    for (const claim of job.claims) ledger.countClaim(claim, -1)
+    ledger.countWhole(job, -1, this.now)
+    try {
+      if (demand.queue !== job.demand.queue)
+        this.checkMove(job, this.seated(demand, job.waitingTasks, job.hasStarted))
+      job.demand = demand
+    } finally {
+      ledger.countWhole(ledger.seat(job), 1, this.now)
+      ledger.epoch++
     }
-    booking.host.book(booking.held, 1)
-    this.epoch++
-  }
-
-  checkCouldStart(job: Pick<Demand, 'queue' | 'request' | 'node'>): void {
-    checkCouldStart(job, known(this.queues.get(job.queue)), this.hosts)
-  }
-
-  addJob(demand: Demand, waitingTasks: number): void {
-    const job = { ...demand, ...this.placeInTree(demand), waitingTasks: 0, bookings: new Set<Booking>() }
-    this.jobs.set(job.id, job)
-    this.countWaiting(job, waitingTasks)
   }
 
   setWaiting(jobId: number, tasks: number): void {
-    const job = known(this.jobs.get(jobId))
-    this.countWaiting(job, tasks - job.waitingTasks)
+    const job = this.job(jobId)
+    for (const claim of [...job.claims].slice(tasks)) this.ledger.countClaim(claim, -1)
+    this.ledger.change(job, () => (job.waitingTasks = tasks))
   }
 
   /** For a job with nothing left waiting or running. */
   removeJob(jobId: number): void {
+    const job = this.job(jobId)
+    this.ledger.countWhole(job, -1, this.now)
     this.jobs.delete(jobId)
+    if (job.tallies.length > 0) this.ledger.epoch++
   }
 
-  /** Books a task that is already running. */
-  book(jobId: number, nodeId: string, now: number): Booking {
-    const job = known(this.jobs.get(jobId))
-    const booking = { job, host: this.host(nodeId), held: job.request }
-    job.share.accrue(now, this.total)
-    job.bookings.add(booking)
-    booking.host.book(booking.held, 1)
-    this.countRunning(job, 1)
-    return booking
+  /** Books a task that is on its node already. */
+  book(jobId: number, nodeId: string, as: Pick<Booking, 'state' | 'startedAt'>, now: number): Booking {
+    const host = this.host(nodeId)
+    return this.roundAt(now).book(this.ledger.seatOn(host, this.job(jobId)), host, as, 0)
+  }
+
+  /** For a task that has been told to stop: its room is on its way, so nothing need be preempted for it. */
+  markLeaving(booking: Booking, now: number): void {
+    this.roundAt(now).setState(booking, 'leaving')
   }
 
   release(booking: Booking, now: number): void {
-    const { job, host, held } = booking
-    job.share.accrue(now, this.total)
-    job.bookings.delete(booking)
-    host.book(held, -1)
-    this.countRunning(job, -1)
-    this.epoch++
+    const { job } = booking.seat
+    this.ledger.countBooking(booking, -1, (this.now = now))
+    this.ledger.change(job, () => job.bookings.delete(booking))
+    this.ledger.epoch++
   }
 
-  /** Books every task that can start now, in the order of their claims. */
-  pass(now: number): Booking[] {
-    const started: Booking[] = []
-    for (let job; (job = this.nextIn(this.root, now));) {
-      const host = known(chooseHost(job, this.hosts, this.total))
-      this.countWaiting(job, -1)
-      started.push(this.book(job.id, host.node.id, now))
+  /** Books every move that can be made now. Another pass is due at `wakeAt` even if nothing happens. */
+  pass(now: number): { decisions: Decision[]; wakeAt: number } {
+    const round = this.roundAt(now)
+    const { ledger } = this
+    if (now >= this.wakeAt) ledger.epoch++
+    this.serve(round)
+
+    const servedEpoch = ledger.epoch
+    const busy = ledger.partitions().filter(({ root }) => root.seats + root.waitingTasks > 0)
+    if (busy.length > 0 && now < this.nextPreemptionAt) round.wake(this.nextPreemptionAt)
+    else if (busy.length > 0) {
+      this.nextPreemptionAt = now + PREEMPTION_INTERVAL_MS
+      for (const partition of busy) {
+        if (!partition.isForGuests) restoreShares(round, partition)
+        rotateSlices(round, partition)
+      }
     }
-    return started
+    if (ledger.epoch !== servedEpoch) this.serve(round)
+
+    this.wakeAt = Math.min(round.wakeAt, this.wakeAt > now ? this.wakeAt : Infinity)
+    return { decisions: round.decisions, wakeAt: this.wakeAt }
   }
 
-  whyWaiting(jobId: number): WaitingReason | null {
+  whyWaiting(jobId: number, now: number): WaitingReason | null {
     const job = this.jobs.get(jobId)
-    return job && job.waitingTasks > 0 ? whyWaiting(job, this.hosts) : null
+    return job && job.waitingTasks > 0 ? whyWaiting(this.ledger, job, now) : null
   }
 
-  private nextIn(queue: Queue, now: number): QueuedJob | undefined {
-    const isOpen = (candidate: Queue) => candidate.waitingTasks > 0 && candidate.parkedIn !== this.epoch
-    if (!isOpen(queue)) return undefined
-    let job = queue.leaf && this.nextInLeaf(queue.leaf, now)
-    for (const child of queue.children.filter(isOpen).sort((a, b) => compareSiblings(a, b, this.total))) {
-      job ??= this.nextIn(child, now)
+  private serve(round: Round): void {
+    const { ledger } = this
+    serveClaims(round)
+    // A newcomer that can start would pass work that an earlier pass parked, which must get its chance to reserve.
+    if (ledger.epoch === this.servedEpoch) {
+      if (!ledger.partitions().some((partition) => new Serving(round, partition).next())) return
+      ledger.epoch++
     }
-    if (!job) queue.parkedIn = this.epoch
-    return job
-  }
-
-  private nextInLeaf(leaf: Leaf, now: number): QueuedJob | undefined {
-    let best: QueuedJob | undefined
-    for (const lane of leaf.lanes.values()) {
-      if (lane.parkedIn === this.epoch) continue
-      const [job] = lane.jobs
-      job.share.accrue(now, this.total)
-      if (best && compareFairly(job, best, this.total) >= 0) continue
-      if (!maximumInTheWay(leaf.queue, job.request) && this.hosts.some((host) => canTake(job, host)))
-        best = job
-      else lane.parkedIn = this.epoch
+    for (;;) {
+      const before = round.decisions.length
+      for (const partition of ledger.partitions()) new Serving(round, partition).serveAll()
+      // Whom a reservation binds depends on what everyone holds, which each start changes.
+      if (ledger.claims.size === 0 || round.decisions.length === before) break
+      ledger.epoch++
     }
-    return best
+    this.servedEpoch = ledger.epoch
   }
 
-  private placeInTree({ queue, member }: Demand): Pick<QueuedJob, 'leaf' | 'share'> {
-    const leaf = known(this.queues.get(queue)?.leaf)
-    return { leaf, share: leaf.shareOf(member) }
-  }
-
-  private countWaiting(job: QueuedJob, tasks: number): void {
-    if (tasks === 0) return
-    if (job.waitingTasks === 0) job.leaf.enter(job)
-    job.waitingTasks += tasks
-    job.share.waitingTasks += tasks
-    if (job.waitingTasks === 0) job.leaf.leave(job)
-    for (const queue of job.leaf.queue.lineage) {
-      queue.waitingTasks += tasks
-      if (tasks > 0) queue.parkedIn = -1
+  private checkMove(job: QueuedJob, moved: QueuedJob): void {
+    checkAdmissible(this.ledger, moved)
+    for (const { host } of job.bookings) {
+      const together = [...job.bookings].filter((other) => other.host.label === host.label)
+      const maximum = maximumInTheWay({
+        ...this.ledger.seatOn(host, moved),
+        need: sumResources(together.map(({ request }) => request)),
+      })
+      if (maximum) throw new Refusal('queueAtMaximum', maximum, 'queue')
     }
   }
 
-  private countRunning(job: QueuedJob, tasks: number): void {
-    job.share.book(job.request, tasks)
-    for (const queue of job.leaf.queue.lineage) {
-      addTo(queue.used, job.request, tasks)
-      queue.runningTasks += tasks
-    }
+  private seated(demand: Demand, waitingTasks: number, hasStarted: boolean): QueuedJob {
+    return this.ledger.seat({ demand, waitingTasks, hasStarted, bookings: new Set(), claims: new Set() })
   }
 
-  private onHostsChanged(): void {
-    this.hosts = [...this.hostsById.values()]
-    this.total = sumResources(this.hosts.filter(({ node }) => !node.lost).map(({ offer }) => offer))
-    for (const queue of this.queues.values()) queue.resize(this.total)
-    this.epoch++
+  private roundAt(now: number): Round {
+    return new Round(this.ledger, (this.now = now))
+  }
+
+  private job(id: number): QueuedJob {
+    return known(this.jobs.get(id))
   }
 }

@@ -1,6 +1,10 @@
+import type { Placement } from '../model/job'
+import type { TaskUsage } from '../model/node'
 import type { Resources } from '../model/resources'
 import type { Host } from './placement/host'
-import type { Leaf, MemberShare } from './queues/leaf'
+import type { Tally } from './queues/job-limits'
+import type { Partition } from './queues/partition'
+import type { MemberShare, QueueShare, Usage } from './queues/usage'
 
 /** What the scheduler needs to know of a job. Every task of a job asks for the same. */
 export interface Demand {
@@ -9,21 +13,85 @@ export interface Demand {
   queue: string
   request: Resources
   taskCount: number
-  /** The name of the only node that may take it. */
-  node?: string
+  priority: number
+  restartable: boolean
+  placement: Placement
+  submittedAt: number
+  timeLimitSeconds?: number
+  /** How long earlier runs of its command took. */
+  pastSeconds?: number
+  /** It will ask for more tasks while it runs, so it counts against the drivers' share. */
+  driver?: boolean
 }
 
-export interface QueuedJob extends Demand {
-  leaf: Leaf
-  share: MemberShare
+export interface QueuedJob {
+  demand: Demand
+  /** The request, rounded up to the allocation unit. */
+  request: Resources
+  /** Includes those that hold a claim. */
   waitingTasks: number
+  /** A job of many tasks counts as running from its first start, even between tasks. */
+  hasStarted: boolean
   bookings: Set<Booking>
+  claims: Set<Claim>
+  /** Where it waits: in its own partition, then as a guest in any that lend their idle nodes. */
+  seats: [Seat, ...Seat[]]
+  tallies: Tally[]
 }
 
-/** The room that one running task has on one node. */
-export interface Booking {
+/** A job's place in one partition's tree. */
+export interface Seat {
   job: QueuedJob
+  partition: Partition
+  leaf: QueueShare
+  member: MemberShare
+  /** The member's share, the leaf's, then each ancestor's. */
+  usages: Usage[]
+  /** What it takes to start its next task, or to resume `paused`. */
+  need: Resources
+  /** Zero where the queue has switched priorities off. */
+  priority: number
+  /** When it last began to wait for a turn. */
+  since: number
+  paused?: Booking
+  lane: string
+}
+
+/** The room that one task has on one node. */
+export interface Booking {
+  seat: Seat
   host: Host
-  /** The larger of the request and the use, so a slow starter keeps its room and a greedy one is counted. */
+  request: Resources
+  usage?: TaskUsage
+  /** What it takes of its node's room. */
   held: Resources
+  /** A `leaving` task has been warned. Its share is already someone else's, but its room is not yet. */
+  state: 'running' | 'paused' | 'leaving'
+  startedAt: number
+  /** When it was started, paused or resumed. */
+  changedAt: number
+  pausedMs: number
+  /** It started in reserved room, on the promise of giving way. */
+  backfill: boolean
+  /** Its place in line while it is paused. */
+  turn?: Seat
+}
+
+/** Room on a node that is kept for a waiting task, and counted as its queue's. */
+export interface Claim {
+  seat: Seat
+  host: Host
+  /** Tasks are being preempted for it. Otherwise it is a reservation, which waits for tasks to end. */
+  firm: boolean
+}
+
+export interface Decision {
+  kind: 'start' | 'preempt' | 'pause' | 'resume'
+  booking: Booking
+}
+
+/** Whether its queue lets the job's tasks be taken. */
+export function isPreemptible({ job, leaf }: Seat): boolean {
+  const { preemptible } = leaf.queue.settings
+  return preemptible === 'any' || (preemptible === 'restartable' && job.demand.restartable)
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import type { Attempt, Job, JobSpec, JobState } from '../model/job'
 import type { Connection } from './connection'
 
@@ -12,6 +13,9 @@ const toJob = (row: JobRow): Job => ({
 const toAttempt = (row: AttemptRow): Attempt => ({ ...row, confirmed: row.confirmed === 1 })
 const attemptRow = (attempt: Attempt): AttemptRow => ({ ...attempt, confirmed: Number(attempt.confirmed) })
 
+const commandHash = ({ command, workdir }: JobSpec): string =>
+  hash('sha256', JSON.stringify([command, workdir])).slice(0, 16)
+
 const THE_ATTEMPT = 'jobId = :jobId AND taskIndex = :taskIndex AND id = :id'
 
 export class JobTable {
@@ -19,16 +23,17 @@ export class JobTable {
 
   insert(job: Omit<Job, 'id'>): Job {
     const { lastInsertRowid } = this.connection.write(
-      `INSERT INTO jobs (name, member, queue, spec, taskCount, state, cancelRequested, submittedAt)
-       VALUES (:name, :member, :queue, :spec, :taskCount, :state, 0, :submittedAt)`,
-      { ...job, spec: JSON.stringify(job.spec) },
+      `INSERT INTO jobs (name, member, queue, priority, spec, commandHash, taskCount, state, cancelRequested, submittedAt)
+       VALUES (:name, :member, :queue, :priority, :spec, :commandHash, :taskCount, :state, 0, :submittedAt)`,
+      { ...job, spec: JSON.stringify(job.spec), commandHash: commandHash(job.spec) },
     )
     return { ...job, id: Number(lastInsertRowid) }
   }
 
   update(job: Job): void {
     this.connection.write(
-      `UPDATE jobs SET state = :state, cancelRequested = :cancelRequested, startedAt = :startedAt, endedAt = :endedAt
+      `UPDATE jobs SET queue = :queue, priority = :priority, state = :state,
+         cancelRequested = :cancelRequested, startedAt = :startedAt, endedAt = :endedAt
        WHERE id = :id`,
       { ...job, cancelRequested: Number(job.cancelRequested) },
     )
@@ -53,21 +58,32 @@ export class JobTable {
       .map(toJob)
   }
 
+  /** How long a task took on average in the last five successful jobs with this command and folder. */
+  pastSeconds(spec: JobSpec): number | undefined {
+    const sql = `SELECT avg(endedAt - startedAt) / 1000 AS seconds FROM attempts WHERE taskIndex = 0 AND cause = 'exited'
+      AND jobId IN (SELECT id FROM jobs INDEXED BY successesByCommand WHERE commandHash = ? AND state = 'succeeded' ORDER BY id DESC LIMIT 5)`
+    return this.connection.all<{ seconds: number | null }>(sql, commandHash(spec))[0]?.seconds ?? undefined
+  }
+
+  renameMember(from: string, to: string): void {
+    this.connection.write('UPDATE jobs SET member = ? WHERE member = ?', to, from)
+  }
+
   isEmpty(): boolean {
     return this.connection.all('SELECT 1 FROM jobs LIMIT 1').length === 0
   }
 
   insertAttempt(attempt: Attempt): void {
     this.connection.write(
-      `INSERT INTO attempts (id, jobId, taskIndex, nodeId, nodeName, root, bootId, confirmed, startedAt)
-       VALUES (:id, :jobId, :taskIndex, :nodeId, :nodeName, :root, :bootId, :confirmed, :startedAt)`,
+      `INSERT INTO attempts (id, jobId, taskIndex, nodeId, nodeName, root, bootId, confirmed, intent, startedAt)
+       VALUES (:id, :jobId, :taskIndex, :nodeId, :nodeName, :root, :bootId, :confirmed, :intent, :startedAt)`,
       attemptRow(attempt),
     )
   }
 
   updateAttempt(attempt: Attempt): void {
     this.connection.write(
-      `UPDATE attempts SET confirmed = :confirmed, startedAt = :startedAt, endedAt = :endedAt, cause = :cause,
+      `UPDATE attempts SET confirmed = :confirmed, intent = :intent, startedAt = :startedAt, endedAt = :endedAt, cause = :cause,
          exitCode = :exitCode, peakMemoryMiB = :peakMemoryMiB, cpuSeconds = :cpuSeconds
        WHERE ${THE_ATTEMPT}`,
       attemptRow(attempt),
@@ -84,9 +100,10 @@ export class JobTable {
     return this.connection.all<AttemptRow>(sql, jobId).map(toAttempt)
   }
 
-  latestAttempt(jobId: number, taskIndex: number): Attempt | undefined {
-    const sql = 'SELECT * FROM attempts WHERE jobId = ? AND taskIndex = ? ORDER BY rowid DESC LIMIT 1'
-    return this.connection.all<AttemptRow>(sql, jobId, taskIndex).map(toAttempt)[0]
+  /** Oldest first. */
+  attemptsOfTask(jobId: number, taskIndex: number): Attempt[] {
+    const sql = 'SELECT * FROM attempts WHERE jobId = ? AND taskIndex = ? ORDER BY rowid'
+    return this.connection.all<AttemptRow>(sql, jobId, taskIndex).map(toAttempt)
   }
 
   /** The nodes of a job's first tasks, which is as many as a list can show. */

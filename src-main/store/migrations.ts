@@ -5,7 +5,8 @@ import { Refusal } from '../model/notices'
 export const MIGRATIONS = [
   `
   CREATE TABLE documents (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
-  CREATE TABLE members (name TEXT PRIMARY KEY) STRICT;
+  CREATE TABLE plans (revision INTEGER PRIMARY KEY, at INTEGER NOT NULL, actor TEXT NOT NULL, plan TEXT NOT NULL) STRICT;
+  CREATE TABLE audit (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, actor TEXT NOT NULL, change TEXT NOT NULL) STRICT;
   CREATE TABLE nodes (id TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
 
   CREATE TABLE jobs (
@@ -13,7 +14,9 @@ export const MIGRATIONS = [
     name TEXT NOT NULL,
     member TEXT NOT NULL,
     queue TEXT NOT NULL,
+    priority INTEGER NOT NULL,
     spec TEXT NOT NULL,
+    commandHash TEXT NOT NULL,
     taskCount INTEGER NOT NULL,
     state TEXT NOT NULL,
     cancelRequested INTEGER NOT NULL,
@@ -22,6 +25,7 @@ export const MIGRATIONS = [
     endedAt INTEGER
   ) STRICT;
   CREATE INDEX jobsByState ON jobs (state);
+  CREATE INDEX successesByCommand ON jobs (commandHash) WHERE state = 'succeeded';
 
   CREATE TABLE attempts (
     id TEXT NOT NULL,
@@ -32,6 +36,7 @@ export const MIGRATIONS = [
     root TEXT NOT NULL,
     bootId TEXT NOT NULL,
     confirmed INTEGER NOT NULL,
+    intent TEXT NOT NULL,
     startedAt INTEGER NOT NULL,
     endedAt INTEGER,
     cause TEXT,

@@ -1,20 +1,25 @@
 import type { LabNode } from '../model/node'
-import type { QueuePlan } from '../model/queues'
+import type { Member } from '../model/members'
 import type { Settings } from '../model/settings'
 import { Connection, type ConnectionOptions } from './connection'
+import { HistoryTables } from './history-tables'
 import { JobTable } from './job-table'
 
 interface Documents {
   settings: Settings
-  queues: QueuePlan
+  people: { members: Member[]; groups: string[] }
+  /** Random. It keeps this lab's files on a node apart from another lab's. */
+  labId: string
 }
 
 export class Store {
   readonly jobs: JobTable
+  readonly history: HistoryTables
   private readonly connection: Connection
 
   constructor(file: string, options: ConnectionOptions) {
     this.connection = new Connection(file, options)
+    this.history = new HistoryTables(this.connection)
     this.jobs = new JobTable(this.connection)
   }
 
@@ -33,19 +38,6 @@ export class Store {
 
   saveDocument<Key extends keyof Documents>(key: Key, value: Documents[Key]): void {
     this.connection.write('INSERT OR REPLACE INTO documents VALUES (?, ?)', key, JSON.stringify(value))
-  }
-
-  members(): string[] {
-    return this.connection.all<{ name: string }>('SELECT name FROM members').map(({ name }) => name)
-  }
-
-  addMember(name: string): void {
-    this.connection.write('INSERT INTO members VALUES (?)', name)
-  }
-
-  renameMember(from: string, to: string): void {
-    this.connection.write('UPDATE members SET name = ? WHERE name = ?', to, from)
-    this.connection.write('UPDATE jobs SET member = ? WHERE member = ?', to, from)
   }
 
   nodes(): LabNode[] {

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Gauge, ListChecks, Network, Plus, Server, Settings } from '@lucide/vue'
+import { Gauge, ListChecks, Network, Plus, Server, Settings, Users } from '@lucide/vue'
 import { RouterLink, useRoute } from 'vue-router'
 import type { LabStatus } from '../../src-main/contract/views'
 import logo from '../../resources/icon.svg'
@@ -7,7 +7,14 @@ import { t } from './i18n'
 
 defineProps<{ status: LabStatus }>()
 const route = useRoute()
-const screens = { overview: Gauge, jobs: ListChecks, queues: Network, nodes: Server, settings: Settings }
+const screens = {
+  overview: Gauge,
+  jobs: ListChecks,
+  queues: Network,
+  nodes: Server,
+  members: Users,
+  settings: Settings,
+}
 </script>
 
 <template>

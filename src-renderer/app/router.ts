@@ -1,6 +1,7 @@
 import { createRouter, createWebHashHistory } from 'vue-router'
 import JobScreen from '../jobs/JobScreen.vue'
 import JobsScreen from '../jobs/JobsScreen.vue'
+import MembersScreen from '../members/MembersScreen.vue'
 import NodeScreen from '../nodes/NodeScreen.vue'
 import NodesScreen from '../nodes/NodesScreen.vue'
 import OverviewScreen from '../overview/OverviewScreen.vue'
@@ -19,6 +20,7 @@ export const router = createRouter({
     { path: '/queues', component: QueuesScreen },
     { path: '/nodes', component: NodesScreen },
     { path: '/nodes/:name', name: 'node', component: NodeScreen, props: true },
+    { path: '/members', component: MembersScreen },
     { path: '/settings', component: SettingsScreen },
   ],
 })

@@ -11,7 +11,8 @@ const { job, task } = defineProps<{ job: JobDetail; task: TaskView }>()
 
 const facts = computed(() => {
   const { usage, peakMemoryMiB, cpuSeconds } = task
-  const { timeLimitSeconds } = job.spec
+  const { timeLimitSeconds, placement: { node, rack, preferred, label, exclude } = {} } = job.spec ?? {}
+  const place = [node, rack].filter(Boolean).join(', ')
   return Object.entries({
     exitCode: task.exitCode,
     request: formatResources(job.request),
@@ -27,15 +28,20 @@ const facts = computed(() => {
     timeLimit: timeLimitSeconds ? formatDuration(timeLimitSeconds) : null,
     queue: job.queue,
     member: job.member,
+    priority: job.priority || null,
+    restartable: t(`queueChoices.${job.restartable}`),
+    placement: (place && (preferred ? t('jobs.preferred', { place }) : place)) || null,
+    label: label ?? null,
+    exclude: exclude?.join(', ') || null,
     submitted: formatMoment(job.submittedAt),
     ended: job.endedAt && formatMoment(job.endedAt),
   }).filter(([, value]) => value !== null)
 })
 const texts = computed(() =>
   Object.entries({
-    command: commandLine(job.spec.command),
-    workdir: task.folder ?? job.spec.workdir,
-    environment: Object.entries(job.spec.env)
+    command: job.spec && commandLine(job.spec.command),
+    workdir: task.folder ?? job.spec?.workdir,
+    environment: Object.entries(job.spec?.env ?? {})
       .map((pair) => pair.join('='))
       .join('\n'),
   }).filter(([, text]) => text),

@@ -1,14 +1,15 @@
 <script setup lang="ts">
-import { Ban, CircleHelp, Clock, Copy, RotateCw } from '@lucide/vue'
+import { ArrowUpDown, Ban, CircleHelp, Clock, Copy, RotateCw } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { useAction } from '../app/action'
 import { formatMoment, say, t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
-import ModalDialog from '../parts/ModalDialog.vue'
+import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import StateBadge from '../parts/StateBadge.vue'
 import { draft, draftOf } from '../submit/draft'
+import ChangeJobDialog from './ChangeJobDialog.vue'
 import JobFacts from './JobFacts.vue'
 import LogView from './LogView.vue'
 
@@ -18,12 +19,12 @@ const action = useAction()
 const { data: job, problem } = useLive('jobs.show', ['jobs', 'nodes', 'queues'], () => ({ id }))
 const task = computed(() => job.value?.tasks[0])
 const copy = computed(() => job.value && draftOf(job.value))
+const chosenAttempt = ref<number>()
+const attempt = computed(() => chosenAttempt.value ?? task.value?.attempts ?? 1)
 const confirming = ref(false)
 
-async function cancel(): Promise<void> {
-  confirming.value = false
-  await lab.call('jobs.cancel', { ids: [id] })
-}
+const changing = ref(false)
+const cancel = () => lab.call('jobs.cancel', { ids: [id] })
 
 async function runAgain(): Promise<void> {
   await router.push(`/jobs/${(await lab.call('jobs.runAgain', { id })).id}`)
@@ -43,6 +44,7 @@ async function editCopy(): Promise<void> {
         <span class="muted">{{ t('jobs.numbered', { id }) }}</span> {{ job.name }}
       </h1>
       <span class="grow" role="status"><StateBadge :state="job.state" /></span>
+      <button v-if="!job.endedAt" @click="changing = true"><ArrowUpDown />{{ t('jobs.change') }}</button>
       <button v-if="copy" @click="editCopy"><Copy />{{ t('jobs.editCopy') }}</button>
       <button v-if="job.endedAt" @click="action.run(runAgain)"><RotateCw />{{ t('jobs.runAgain') }}</button>
       <button
@@ -60,16 +62,38 @@ async function editCopy(): Promise<void> {
       <CircleHelp />{{ t('jobs.unknownSince', { node: task.node, time: formatMoment(task.unknownSince) }) }}
     </p>
     <ProblemNote v-if="task.state === 'failed'" :problem="task.ending" />
+    <p v-else-if="task.ending?.code === 'preempted'" class="banner">{{ say(task.ending) }}</p>
     <JobFacts :job="job" :task="task" />
-    <LogView v-if="task.node" :id="id" :unreachable="task.state === 'unknown'" />
+    <LogView
+      v-if="task.node && job.spec"
+      :id="id"
+      :key="attempt"
+      :attempt="attempt"
+      :unreachable="task.state === 'unknown'"
+    >
+      <select
+        v-if="task.attempts > 1"
+        :value="attempt"
+        :aria-label="t('terms.attempt')"
+        @change="chosenAttempt = Number(($event.target as HTMLSelectElement).value)"
+      >
+        <option v-for="number in task.attempts" :key="number" :value="number">
+          {{ t('jobs.attemptOf', { number }) }}
+        </option>
+      </select>
+    </LogView>
 
-    <ModalDialog v-if="confirming" :title="t('jobs.cancelQuestion', { id })" @close="confirming = false">
+    <ChangeJobDialog v-if="changing" :job="job" @close="changing = false" />
+    <ConfirmDialog
+      v-if="confirming"
+      :title="t('jobs.cancelQuestion', { id })"
+      :confirm="t('jobs.cancel')"
+      :decline="t('jobs.keepRunning')"
+      :work="cancel"
+      @close="confirming = false"
+    >
       <p>{{ t('jobs.cancelLead') }}</p>
-      <div class="row">
-        <button class="primary" @click="action.run(cancel)">{{ t('jobs.cancel') }}</button>
-        <button @click="confirming = false">{{ t('jobs.keepRunning') }}</button>
-      </div>
-    </ModalDialog>
+    </ConfirmDialog>
   </template>
 </template>
 

@@ -8,7 +8,7 @@ import { lab } from '../app/lab'
 import ProblemNote from '../parts/ProblemNote.vue'
 import { KEPT_CHARACTERS, LogText } from './log-text'
 
-const { id } = defineProps<{ id: number; unreachable: boolean }>()
+const { id, attempt } = defineProps<{ id: number; attempt: number; unreachable: boolean }>()
 const view = useTemplateRef('view')
 const action = useAction()
 const text = ref('')
@@ -29,7 +29,7 @@ async function show(log: LogText, chunk: LogChunk): Promise<void> {
 /** Returns false if the log has run so far ahead that it is better to start again from its end. */
 async function followFromEnd(): Promise<boolean> {
   let log: LogText | undefined
-  for await (const chunk of followLog(lab, { id, offset: -KEPT_CHARACTERS }, true)) {
+  for await (const chunk of followLog(lab, { id, attempt, offset: -KEPT_CHARACTERS }, true)) {
     if (!open) break
     if (!chunk.data) continue
     if (chunk.size > chunk.nextOffset) return false
@@ -50,6 +50,7 @@ onMounted(() => action.run(follow))
     <div class="row">
       <h2 class="grow">{{ t('jobs.log') }}</h2>
       <small v-if="partial" class="muted">{{ t('jobs.logPartial', { id }) }}</small>
+      <slot />
       <button v-if="action.problem" @click="action.run(follow)">{{ t('app.retry') }}</button>
     </div>
     <ProblemNote :problem="action.problem" />

@@ -99,6 +99,7 @@ async function chooseKeyFile(): Promise<void> {
         :step="conversation.step"
         :state="action.busy ? 'busy' : added ? 'done' : 'failed'"
       />
+      <button v-if="action.busy" type="button" @click="conversation.abandon">{{ t('app.stop') }}</button>
       <strong role="status">{{ added && t('nodes.added', { name: added }) }}</strong>
     </div>
   </ActionForm>

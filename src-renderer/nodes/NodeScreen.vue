@@ -3,7 +3,7 @@ import { ref } from 'vue'
 import { useAction } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
-import ModalDialog from '../parts/ModalDialog.vue'
+import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import RoomBar from '../parts/RoomBar.vue'
 import StateBadge from '../parts/StateBadge.vue'
@@ -22,11 +22,6 @@ const conversation = useConversation()
 const dialog = ref<'lost' | 'remove'>()
 
 const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.input })
-
-async function declareLost(): Promise<void> {
-  dialog.value = undefined
-  await lab.call('nodes.declareLost', { name })
-}
 </script>
 
 <template>
@@ -34,7 +29,7 @@ async function declareLost(): Promise<void> {
     <header class="row">
       <h1 class="clip">{{ name }}</h1>
       <span role="status"><StateBadge :state="node.state" /></span>
-      <span class="grow muted" :title="node.fingerprint ?? undefined">{{
+      <span class="grow muted clip" :title="node.fingerprint ?? undefined">{{
         node.address ?? t('nodes.thisComputer')
       }}</span>
       <template v-if="node.state === 'unreachable'">
@@ -72,17 +67,15 @@ async function declareLost(): Promise<void> {
       @answer="conversation.answer"
     />
     <RemoveNodeDialog v-if="dialog === 'remove'" :node="node" @close="dialog = undefined" />
-    <ModalDialog
+    <ConfirmDialog
       v-if="dialog === 'lost'"
       :title="t('nodes.lostQuestion', { name })"
+      :confirm="t('nodes.declareLost')"
+      :work="() => lab.call('nodes.declareLost', { name })"
       @close="dialog = undefined"
     >
       <p>{{ t('nodes.lostLead', node.runningTasks) }}</p>
-      <div class="row">
-        <button class="primary" @click="action.run(declareLost)">{{ t('nodes.declareLost') }}</button>
-        <button autofocus @click="dialog = undefined">{{ t('app.cancel') }}</button>
-      </div>
-    </ModalDialog>
+    </ConfirmDialog>
   </template>
   <ProblemNote v-else :problem="problem" />
 </template>

@@ -31,6 +31,9 @@ const COLUMNS = ['node', 'state', 'cpus', 'memory', 'running', 'load', 'diskFree
             <RouterLink :to="{ name: 'node', params: { name: node.name } }"
               ><strong>{{ node.name }}</strong></RouterLink
             >
+            <span v-for="key in ['label', 'rack'] as const" :key="key" class="muted">{{
+              node.settings[key] && ` · ${t(`terms.${key}`)} ${node.settings[key]}`
+            }}</span>
             <small class="muted">{{
               node.problem ? say(node.problem) : (node.address ?? t('nodes.thisComputer'))
             }}</small>

@@ -11,12 +11,11 @@ import CheckField from '../parts/CheckField.vue'
 import TextField from '../parts/TextField.vue'
 
 const props = defineProps<{ node: NodeView }>()
-const { cpuMilli, memoryMiB, folder, dedicated } = props.node.settings
+const { cpuMilli, memoryMiB, folder, dedicated, label = '', rack = '' } = props.node.settings
 const typed = reactive({
   cpus: cpuMilli ? String(cpuMilli / 1000) : '',
   memory: memoryMiB ? exactMemory(memoryMiB) : '',
-  folder,
-  dedicated,
+  ...{ folder, dedicated, label, rack },
 })
 const action = useAction()
 const saved = ref(false)
@@ -29,6 +28,8 @@ async function save(): Promise<void> {
     memoryMiB: optional(typed.memory, parseMemory),
     folder: optional(typed.folder) ?? DEFAULT_FOLDER,
     dedicated: typed.dedicated,
+    label: typed.label,
+    rack: typed.rack,
   })
   saved.value = true
 }
@@ -58,6 +59,10 @@ async function save(): Promise<void> {
         :hint="t('nodes.folderHint')"
         :placeholder="DEFAULT_FOLDER"
       />
+    </div>
+    <div class="columns">
+      <TextField v-model="typed.label" name="label" :label="t('terms.label')" :hint="t('nodes.labelHint')" />
+      <TextField v-model="typed.rack" name="rack" :label="t('terms.rack')" :hint="t('nodes.rackHint')" />
     </div>
     <CheckField v-model="typed.dedicated" :label="t('nodes.dedicated')" :hint="t('nodes.dedicatedHint')" />
     <template #buttons>

@@ -8,6 +8,7 @@ export interface Conversation {
   step: OnboardingStep | undefined
   question: Question | undefined
   answer(answer: string | null): void
+  abandon(): void
 }
 
 /** The steps and questions of one login. A screen that is left declines whatever is asked. */
@@ -21,6 +22,7 @@ export function useConversation(): Conversation {
       conversation.question = undefined
       void lab.call('nodes.answer', { ticket, answer })
     },
+    abandon: () => void lab.call('nodes.abandon', { ticket }),
   })
   let left = false
   const stopListening = lab.onEvent((event) => {

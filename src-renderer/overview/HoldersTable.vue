@@ -6,7 +6,7 @@ import { t } from '../app/i18n'
 import { useLive } from '../app/lab'
 
 defineProps<{ outside: Resources }>()
-const { data: members } = useLive('members.list', ['jobs', 'settings'])
+const { data: members } = useLive('members.list', ['jobs', 'members'])
 const holders = computed(() =>
   members.value
     ?.filter(({ runningTasks }) => runningTasks > 0)

@@ -3,6 +3,7 @@ import {
   Ban,
   CircleCheck,
   CircleHelp,
+  CirclePause,
   CirclePlay,
   CircleX,
   Clock,
@@ -20,6 +21,7 @@ defineProps<{ state: JobState | NodeState }>()
 const LOOKS: Record<JobState | NodeState, [Component, string]> = {
   waiting: [Clock, 'warning'],
   running: [CirclePlay, 'accent'],
+  paused: [CirclePause, 'warning'],
   unknown: [CircleHelp, 'warning'],
   succeeded: [CircleCheck, 'good'],
   failed: [CircleX, 'danger'],

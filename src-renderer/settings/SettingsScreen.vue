@@ -6,22 +6,16 @@ import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import ActionForm from '../parts/ActionForm.vue'
 import TextField from '../parts/TextField.vue'
+import AuditLog from './AuditLog.vue'
 
 const { data: settings } = useLive('settings.get', ['settings'])
 const { data: status } = useLive('lab.status', [])
-const { data: members } = useLive('members.list', ['settings'])
-const [renaming, adding] = [useAction(), useAction()]
+const renaming = useAction()
 const adminName = ref('')
-const newMember = ref('')
 watch(
   () => settings.value?.adminName,
   (name = '') => (adminName.value = name),
 )
-
-async function addMember(): Promise<void> {
-  await lab.call('members.add', { name: newMember.value })
-  newMember.value = ''
-}
 </script>
 
 <template>
@@ -41,16 +35,6 @@ async function addMember(): Promise<void> {
         <button :disabled="adminName === settings.adminName">{{ t('app.save') }}</button>
       </TextField>
     </ActionForm>
-    <ActionForm :action="adding" :work="addMember" class="panel narrow">
-      <TextField
-        v-model="newMember"
-        name="name"
-        :label="t('settings.newMember')"
-        :hint="t('settings.members', { names: members?.map(({ name }) => name).join(', ') })"
-      >
-        <button>{{ t('nodes.add') }}</button>
-      </TextField>
-    </ActionForm>
     <section class="panel stack narrow" role="radiogroup" :aria-label="t('settings.keepAwake')">
       <h2>{{ t('settings.keepAwake') }}</h2>
       <p class="muted">{{ t('settings.keepAwakeLead') }}</p>
@@ -68,5 +52,6 @@ async function addMember(): Promise<void> {
       <h2>{{ t('settings.dataFolder') }}</h2>
       <p class="code">{{ status?.dataFolder }}</p>
     </section>
+    <AuditLog />
   </template>
 </template>

@@ -2,30 +2,41 @@
 import { FolderOpen } from '@lucide/vue'
 import { computed, onMounted, ref } from 'vue'
 import { useRouter } from 'vue-router'
+import { isLeaf, listQueues } from '../../src-main/model/queues/tree'
 import { useAction } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import ActionForm from '../parts/ActionForm.vue'
+import CheckField from '../parts/CheckField.vue'
 import SelectField from '../parts/SelectField.vue'
 import TextField from '../parts/TextField.vue'
 import FolderPicker from './FolderPicker.vue'
+import PlacementFields from './PlacementFields.vue'
 import { draft, emptyDraft, requestOf } from './draft'
 
+const FOLDED = ['workdir', 'env', 'member', 'priority', 'node', 'rack', 'label', 'exclude'] as const
 const router = useRouter()
 const action = useAction()
-const { data: queues } = useLive('queues.list', ['queues'])
 const { data: nodes } = useLive('nodes.list', ['nodes'])
-const { data: members } = useLive('members.list', ['settings'])
+const { data: members } = useLive('members.list', ['members'])
+const { data: inForce } = useLive('queues.plan', ['queues'])
 
-const leaves = computed(() => queues.value?.filter(({ leaf }) => leaf).map(({ path }) => path) ?? [])
-const defaultQueue = computed(() => queues.value?.find(({ isDefault }) => isDefault)?.path)
+const leaves = computed(() =>
+  (inForce.value ? listQueues(inForce.value.plan.root) : []).filter(isLeaf).map(({ path }) => path),
+)
+const usualQueue = computed(() => {
+  const plan = inForce.value?.plan
+  return plan?.rules.length
+    ? t('submit.byRules')
+    : t('submit.usual', { name: plan?.defaultQueue.replace(/^root\./, '') })
+})
 const reachable = computed(
   () => nodes.value?.filter(({ state }) => state !== 'unreachable').map(({ name }) => name) ?? [],
 )
 const browsing = ref(false)
 const unfolded = ref(false)
 onMounted(() => {
-  unfolded.value = Boolean(draft.value.workdir || draft.value.node || draft.value.env)
+  unfolded.value = FOLDED.some((key) => draft.value[key] !== '')
   document.querySelector('textarea')?.focus()
 })
 
@@ -72,9 +83,14 @@ function useFolder(node: string, workdir: string): void {
         name="queue"
         :label="t('terms.queue')"
         :options="leaves"
-        :empty="t('submit.usual', { name: defaultQueue })"
+        :empty="usualQueue"
       />
     </div>
+    <CheckField
+      v-model="draft.restartable"
+      :label="t('terms.restartable')"
+      :hint="t('submit.restartableHint')"
+    />
     <details :open="unfolded">
       <summary>{{ t('submit.more') }}</summary>
       <div class="stack">
@@ -90,12 +106,12 @@ function useFolder(node: string, workdir: string): void {
         </TextField>
         <div class="columns">
           <TextField v-model="draft.name" name="name" :label="t('terms.name')" maxlength="200" />
-          <SelectField
-            v-model="draft.node"
-            name="node"
-            :label="t('terms.node')"
-            :options="nodes?.map(({ name }) => name) ?? []"
-            :empty="t('submit.anyNode')"
+          <TextField
+            v-model="draft.priority"
+            name="priority"
+            :label="t('terms.priority')"
+            :hint="t('submit.priorityHint')"
+            placeholder="0"
           />
           <SelectField
             v-model="draft.member"
@@ -105,6 +121,7 @@ function useFolder(node: string, workdir: string): void {
             :empty="t('submit.myself')"
           />
         </div>
+        <PlacementFields :nodes="nodes ?? []" />
         <TextField
           v-model="draft.env"
           name="env"

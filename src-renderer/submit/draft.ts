@@ -2,12 +2,21 @@ import { ref } from 'vue'
 import type { Input } from '../../src-main/contract/inputs'
 import type { JobDetail } from '../../src-main/contract/views'
 import { commandLine, defaultJobName, parseVariables } from '../../src-main/model/job'
-import { exactDuration, exactMemory, parseCpus, parseDuration, parseMemory } from '../../src-main/model/units'
+import {
+  exactDuration,
+  exactMemory,
+  parseCpus,
+  parseDuration,
+  parseInteger,
+  parseMemory,
+} from '../../src-main/model/units'
+import { splitList } from '../../src-main/model/names'
 import { optional } from '../app/action'
 
 export const emptyDraft = () => ({
   ...{ command: '', cpus: '', memory: '', time: '', queue: '' },
-  ...{ name: '', workdir: '', node: '', member: '', env: '' },
+  ...{ name: '', workdir: '', node: '', member: '', env: '', priority: '' },
+  ...{ restartable: false, rack: '', preferred: false, label: '', exclude: '' },
 })
 export type Draft = ReturnType<typeof emptyDraft>
 
@@ -15,7 +24,9 @@ export type Draft = ReturnType<typeof emptyDraft>
 export const draft = ref(emptyDraft())
 
 /** Nothing if the form cannot hold the job, because it has one variable on each line. */
-export function draftOf({ name, queue, member, spec }: JobDetail): Draft | undefined {
+export function draftOf({ name, queue, member, priority, spec }: JobDetail): Draft | undefined {
+  if (!spec) return undefined
+  const { node = '', rack = '', preferred = false, label = '', exclude = [] } = spec.placement
   const variables = Object.entries(spec.env).map((pair) => pair.join('='))
   if (variables.some((variable) => /[\r\n]/.test(variable))) return undefined
   return {
@@ -26,7 +37,8 @@ export function draftOf({ name, queue, member, spec }: JobDetail): Draft | undef
     queue,
     name: name === defaultJobName(spec.command) ? '' : name,
     workdir: spec.workdir ?? '',
-    node: spec.node ?? '',
+    ...{ node, rack, preferred, label, exclude: exclude.join(', '), restartable: spec.restartable },
+    priority: priority === 0 ? '' : String(priority),
     member,
     env: variables.join('\n'),
   }
@@ -41,7 +53,13 @@ export function requestOf(typed: Draft): Input<'jobs.submit'> {
     queue: optional(typed.queue),
     name: optional(typed.name),
     workdir: optional(typed.workdir),
+    priority: optional(typed.priority, (text) => parseInteger(text, 'priority')),
+    restartable: typed.restartable,
     node: optional(typed.node),
+    rack: optional(typed.rack),
+    preferred: typed.preferred || undefined,
+    label: optional(typed.label),
+    exclude: optional(typed.exclude, splitList),
     member: optional(typed.member),
     env: parseVariables(typed.env.split('\n').filter((line) => !/^\s*(#|$)/.test(line))),
   }

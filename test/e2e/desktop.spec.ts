@@ -105,7 +105,6 @@ test('the admin’s jobs follow a change of name', async ({ lab, page }) => {
   await lab.submit('true')
   await goTo(page, 'Settings')
   await fillIn(page, { 'Your name': 'Grace' })
-  await picture(page, 'settings')
   await button(page, 'Save').click()
   await goTo(page, 'Jobs')
   await expect(page.getByRole('row', { name: 'Grace' })).toContainText('Waiting')

@@ -12,7 +12,7 @@ test('a bad request is refused at its field, and the form keeps what was typed',
   const mistakes = [
     ['Command', '  ', 'Give a command'],
     ['CPUs', 'two', 'not a number of CPUs'],
-    ['CPUs', '0', 'from 0.01'],
+    ['CPUs', '0.001', 'from 0.01'],
     ['CPUs', '64', 'largest that fits is 4 CPU'],
     ['Time limit', '1:30', 'not a length of time'],
     ['Environment', 'just words', 'NAME=value'],

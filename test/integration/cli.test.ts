@@ -65,7 +65,7 @@ test('wrong usage exits 2 and a refusal exits 1, each naming its cause', async (
     [['submit', '--env', '1X=2', '--', 'true'], 2, 'NAME=value'],
     [['show', 'abc'], 2, 'whole number'],
     [['node', 'add'], 2, '--local'],
-    [['submit', '--cpus', '0', '--', 'true'], 1, 'from 0.01 CPU'],
+    [['submit', '--cpus', '0', '--', 'true'], 2, '--cpus'],
     [['submit', '--memory', '1T', '--', 'true'], 1, 'largest that fits is 4 CPU · 7.2 GiB'],
     [['submit', '--queue', 'nope', '--', 'true'], 1, 'no queue named nope'],
     [['submit', '--as', 'nobody-here', '--', 'true'], 1, 'no member named nobody-here'],

@@ -57,6 +57,18 @@ describe.for([
     expect(environment).toMatch(/^LABYARD_NODE=one$/m)
   })
 
+  test('the account’s own variables reach a task, and writing to /dev/stderr loses no output', async ({
+    lab,
+  }) => {
+    const machine = await lab.machine('one', { ...machineOptions, loginShell: '/bin/bash' })
+    machine.write('.bashrc', `export folder="/data/it's" job=mine line=$'a\\nb' LC_ALL=C.UTF-8`)
+    await lab.call('nodes.add', { target: machine.target, fingerprint: machine.fingerprint, dedicated: true })
+    const { id } = await lab.ended(
+      await lab.submit('echo "$folder $job $line $LC_ALL"; echo warning >/dev/stderr; echo end'),
+    )
+    expect(await lab.log(id)).toBe("/data/it's mine a\nb C.UTF-8\nwarning\nend\n")
+  })
+
   test('cancel ends children that left the session and shed their environment', async ({ lab }) => {
     const machine = await lab.node('one', { machine: machineOptions })
     const neighbour = await lab.submit('exec sleep 600')
@@ -100,6 +112,7 @@ test('each way of ending is told apart', async ({ lab }) => {
       endingOf('sleep 600', { timeLimitSeconds: 1 }),
       endingOf('true', { workdir: '/no/such/folder' }),
       endingOf('kill -9 $PPID'),
+      endingOf('kill -9 0'),
     ]),
   ).toEqual([
     ['succeeded', 'exited', 0],
@@ -109,6 +122,7 @@ test('each way of ending is told apart', async ({ lab }) => {
     ['failed', 'exited', 7],
     ['failed', 'timeLimit', 143],
     ['failed', 'noFolder', null],
+    ['failed', 'vanished', null],
     ['failed', 'vanished', null],
   ])
 })
@@ -182,7 +196,7 @@ test('a job waits while outside work holds the memory, says so, and starts when 
 
 test('a node that cannot start tasks gives them back, and they run elsewhere', async ({ lab }) => {
   await lab.node('full', { folder: '/run/small' })
-  await lab.ended(await lab.submit('cat /dev/zero >/run/small/filler'))
+  await lab.ended(await lab.submit('cat /dev/zero >/run/small/filler; seq 100000'))
   const id = await lab.submit('echo $LABYARD_NODE')
   await expect
     .poll(async () => (await lab.call('nodes.list'))[0])

@@ -1,7 +1,16 @@
 import { execFileSync, spawn } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { cableTo } from '../lab/cable'
 import { gate } from '../lab/lab'
 import { makeKey, PASSWORD } from '../lab/machine'
 import { refusal, test } from './fixtures'
@@ -118,8 +127,12 @@ test('an alias is resolved, and a hashed known_hosts entry of another key type i
   execFileSync('ssh-keygen', ['-qH', '-f', knownHosts], { stdio: 'ignore' })
   writeFileSync(
     config,
-    `Host gpu3\r\n  hostname 127.0.0.1\r\n  Port=${machine.port}\r\nHost *\r\n  User lab\r\n  UserKnownHostsFile /dev/null ~/hosts\r\n`,
+    `Include ${config}.d/*\r\nHost gpu3\r\n  hostname 127.0.0.1\r\n  Port=${machine.port}\r\nHost *\r\n  User other\r\n  UserKnownHostsFile /dev/null ~/hosts\r\n`,
   )
+
+  mkdirSync(`${config}.d`)
+  writeFileSync(`${config}.d/lab`, 'Host gpu*\n User lab\n IdentityFile ${HOME}/key_%r')
+  renameSync(join(lab.home, '.ssh', 'id_ed25519'), join(lab.home, 'key_lab'))
 
   expect(await lab.json('node', 'add', 'gpu3', '--ssh-config', config)).toEqual({ name: 'gpu3' })
   expect(await lab.json('node', 'list')).toMatchObject([{ name: 'gpu3', state: 'ready' }])
@@ -198,6 +211,31 @@ test('each failure names its cause, and leaves nothing behind', async ({ lab }) 
     'alreadyAdded',
     'good',
   ])
+  await expect(add(lab, good, { target: `ssh -p ${good.port} lab@localhost` })).rejects.toMatchObject(
+    refusal('alreadyAdded'),
+  )
+})
+
+test('an onboarding that is abandoned is undone, and one that is cut off is finished by the next', async ({
+  lab,
+}) => {
+  const machine = await lab.machine('one', { authorizedKeys: '# mine\n' })
+  const cable = await cableTo(machine)
+  lab.cleanups.push(cable.close)
+  const input = { target: cable.target, interactive: true }
+  const isClean = () =>
+    machine.read('.ssh/authorized_keys') === '# mine\n' && !existsSync(machine.path('.labyard'))
+  const interruptions = [() => lab.call('nodes.abandon', { ticket: '' }), cable.unplug]
+  lab.client.onEvent(({ step }) => step === 'reading' && interruptions.shift()?.())
+  answering(lab, PASSWORD, PASSWORD)
+
+  await expect(add(lab, machine, input)).rejects.toMatchObject(refusal('declined'))
+  expect(isClean()).toBe(true)
+  await expect(add(lab, machine, input)).rejects.toMatchObject(refusal('onboardingCut'))
+  cable.plugIn()
+  await add(lab, machine, input)
+  await lab.call('nodes.remove', { name: 'one' })
+  expect(isClean()).toBe(true)
 })
 
 test('removal waits for tasks, asks about outputs, and spares a node that shares the home', async ({

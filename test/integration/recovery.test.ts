@@ -101,8 +101,7 @@ test('a reboot fails what it cut short, keeps what had ended, and reruns nothing
   const [forgottenFolder, doneFolder] = [await folderOf(forgotten), await folderOf(done)]
   await lab.killController()
   machine.write('go', '')
-  await expect.poll(() => machine.running(/runner\.sh/)).toHaveLength(2)
-  expect(readdirSync(doneFolder)).toContain('result')
+  await expect.poll(() => readdirSync(doneFolder)).toContain('result')
 
   await machine.cutPower()
   // A power cut loses a claim that had not reached the disk.
@@ -151,6 +150,7 @@ test('a node whose Labyard folder is deleted is set up again, and its task is no
   expect((await lab.ended(id)).tasks[0].ending.code).toBe('vanished')
   expect((await lab.ended(await lab.submit('true'))).state).toBe('succeeded')
   expect(machine.read('runs')).toBe('ran\n')
+  await expect.poll(() => machine.running(/^sleep 600/)).toEqual([])
 })
 
 test('a second controller on the same data folder is refused', async ({ lab }) => {
@@ -158,4 +158,16 @@ test('a second controller on the same data folder is refused', async ({ lab }) =
   expect(second.code).toBe(1)
   expect(second.stderr).toContain(`already using ${lab.data}`)
   expect((await lab.json('status')).pid).toBe(lab.pid)
+})
+
+test('a node that falls silent is given nothing new, and is used again when it answers', async ({ lab }) => {
+  const machine = await lab.node('one')
+  const signalServer = (signal) =>
+    machine.running(/^sshd.*@notty/).forEach(({ pid }) => process.kill(pid, signal))
+  signalServer('SIGSTOP')
+  await expect.poll(async () => (await lab.call('nodes.list'))[0].problem?.code).toBe('notAnswering')
+  const id = await lab.submit('true')
+  expect((await lab.job(id)).waiting.code).toBe('nodesUnavailable')
+  signalServer('SIGCONT')
+  expect((await lab.ended(id)).state).toBe('succeeded')
 })

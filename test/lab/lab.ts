@@ -103,6 +103,12 @@ export class TestLab {
     return (await this.call('jobs.submit', { command: { shell }, memoryMiB: 64, ...options })).id
   }
 
+  async editQueues(change) {
+    const { plan } = await this.call('queues.plan')
+    change(plan)
+    await this.call('queues.apply', { plan })
+  }
+
   job(id) {
     return this.call('jobs.show', { id })
   }

@@ -24,13 +24,13 @@ function open() {
     connection,
     commits,
     failures,
-    onDisk: () => outsider.prepare('SELECT count(*) FROM members').pluck().get(),
+    onDisk: () => outsider.prepare('SELECT count(*) FROM documents').pluck().get(),
   }
 }
 
 test('writes share one synced commit, and nobody is told before it', async () => {
   const { connection, commits, onDisk } = open()
-  for (const name of ['a', 'b']) connection.write('INSERT INTO members (name) VALUES (?)', name)
+  for (const name of ['a', 'b']) connection.write('INSERT INTO documents VALUES (?, 0)', name)
   const seenWhenTold = connection.committed().then(onDisk)
   await new Promise(setImmediate)
   expect([commits.length, onDisk()]).toEqual([1, 0])
@@ -42,13 +42,13 @@ test('writes share one synced commit, and nobody is told before it', async () =>
 test('a full disk fails the whole batch and all that follows', async () => {
   const { connection, failures, onDisk } = open()
   connection.all('PRAGMA max_page_count = 1')
-  connection.write(`INSERT INTO members (name) VALUES ('a')`)
+  connection.write(`INSERT INTO documents VALUES ('a', 0)`)
   const told = connection.committed()
-  expect(() => connection.write('INSERT INTO members (name) VALUES (?)', 'x'.repeat(100_000))).toThrow(
+  expect(() => connection.write('INSERT INTO documents VALUES (?, 0)', 'x'.repeat(100_000))).toThrow(
     'storageFailed',
   )
   await expect(told).rejects.toThrow('disk is full')
-  expect(() => connection.write(`INSERT INTO members (name) VALUES ('b')`)).toThrow('storageFailed')
+  expect(() => connection.write(`INSERT INTO documents VALUES ('b', 0)`)).toThrow('storageFailed')
   expect([failures.length, onDisk()]).toEqual([1, 0])
 })
 

@@ -28,12 +28,18 @@ export async function openApp(): Promise<void> {
 
 async function serve(): Promise<void> {
   const entry = join(__dirname, 'serve.cjs')
+  // Node.js undoes nohup's setting, so output that goes elsewhere than the terminal is taken to mean it.
+  if (!process.stdout.isTTY) process.on('SIGHUP', () => {})
   if (process.versions.node.localeCompare(DATABASE_RUNTIME, 'en', { numeric: true }) >= 0) {
     createRequire(__filename)(entry)
     return
   }
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  await runInstead(electronProgram(), [entry], { stdio: ['ignore', 'inherit', 'inherit', 'ipc'], env })
+  await runInstead(electronProgram(), [entry], {
+    stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
+    env,
+    detached: true,
+  })
 }
 
 export function addControllerCommands(program: Command): void {

@@ -6,14 +6,21 @@ import type { JobDetail, TaskView } from '../../contract/views'
 import { inWords } from '../../contract/words'
 import { commandLine, JOB_STATES, type JobState } from '../../model/job'
 import { formatDuration, formatMemory, formatResources } from '../../model/units'
-import { each, EXIT, runsWithController, table, wantsJson, wholeNumber, worded } from '../run'
+import { each, EXIT, integer, runsWithController, table, wantsJson, when, wholeNumber, worded } from '../run'
 
-const when = (time: number | null): string => (time === null ? '' : new Date(time).toLocaleString('sv'))
-
-function describeTask({ index, state, node, ending, peakMemoryMiB, unknownSince }: TaskView): string[] {
+function describeTask({
+  index,
+  attempts,
+  state,
+  node,
+  ending,
+  peakMemoryMiB,
+  unknownSince,
+}: TaskView): string[] {
   const facts = [
     node ? `${state} on ${node}.` : `${state}.`,
     unknownSince !== null && `Unreachable since ${when(unknownSince)}.`,
+    attempts > 1 && `Attempt ${attempts}.`,
     ending && inWords(ending),
     peakMemoryMiB !== null && `Peak memory ${formatMemory(peakMemoryMiB)}.`,
   ]
@@ -26,12 +33,13 @@ function describe(job: JobDetail): string {
     [`Job ${job.id}`, job.name],
     ['State', job.state + (job.cancelRequested && job.endedAt === null ? ', being cancelled' : '')],
     ['Waiting', job.waiting ? inWords(job.waiting) : ''],
-    ['Command', commandLine(spec.command)],
-    ['Folder', job.tasks[0]?.folder ?? spec.workdir ?? ''],
-    ['Asks for', formatResources(spec.request)],
-    ['Time limit', spec.timeLimitSeconds ? formatDuration(spec.timeLimitSeconds) : ''],
+    ['Command', spec ? commandLine(spec.command) : ''],
+    ['Folder', job.tasks[0]?.folder ?? spec?.workdir ?? ''],
+    ['Asks for', formatResources(job.request) + (job.restartable ? ', restartable' : '')],
+    ['Time limit', spec?.timeLimitSeconds ? formatDuration(spec.timeLimitSeconds) : ''],
     ['Queue', job.queue],
     ['Member', job.member],
+    ['Priority', job.priority === 0 ? '' : String(job.priority)],
     ['Submitted', when(job.submittedAt)],
     ['Started', when(job.startedAt)],
     ['Ended', when(job.endedAt)],
@@ -43,11 +51,15 @@ function describe(job: JobDetail): string {
 async function printLog(
   client: Client,
   id: number,
-  options: { follow?: boolean; task?: number },
+  options: { follow?: boolean; task?: number; attempt?: number },
   command: Command,
 ) {
   const kept: Buffer[] = []
-  for await (const chunk of followLog(client, { id, task: options.task }, options.follow ?? false)) {
+  for await (const chunk of followLog(
+    client,
+    { id, task: options.task, attempt: options.attempt },
+    options.follow ?? false,
+  )) {
     const bytes = Buffer.from(chunk.data, 'base64')
     if (wantsJson(command)) kept.push(bytes)
     else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain')
@@ -114,6 +126,7 @@ export function addJobCommands(program: Command): void {
     .description('print a job’s output as it was written')
     .option('-f, --follow', 'keep printing until the job ends')
     .option('--task <index>', 'default: the first', wholeNumber)
+    .option('--attempt <number>', 'for a task that was preempted (default: the latest)', wholeNumber)
   runsWithController(logs, printLog)
 
   runsWithController(
@@ -131,4 +144,18 @@ export function addJobCommands(program: Command): void {
       return { json: job, text: String(job.id) }
     },
   )
+
+  const move = ofOne('move').argument('<queue>').description('move an unfinished job to another queue')
+  runsWithController(move, async (client, id: number, queue: string) => {
+    await client.call('jobs.move', { id, queue })
+    return { json: { id }, text: '' }
+  })
+
+  const prioritise = ofOne('priority')
+    .argument('<number>', 'higher goes first', integer)
+    .description('change a job’s priority')
+  runsWithController(prioritise, async (client, id: number, priority: number) => {
+    await client.call('jobs.prioritise', { id, priority })
+    return { json: { id }, text: '' }
+  })
 }

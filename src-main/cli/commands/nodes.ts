@@ -10,6 +10,8 @@ interface OfferOptions {
   cpus?: number
   memory?: number
   dedicated?: boolean
+  label?: string
+  rack?: string
 }
 
 interface AddOptions extends OfferOptions {
@@ -27,6 +29,8 @@ const withOfferOptions = (command: Command): Command =>
     .option('--cpus <number>', 'CPUs to offer, which may exceed its cores', parsedBy(parseCpus))
     .option('--memory <size>', 'memory to offer (default: nine tenths)', parsedBy(parseMemory))
     .option('--dedicated', 'nobody works at it, so outside CPU load holds nothing back')
+    .option('--label <label>', 'keep it for jobs that ask for this label')
+    .option('--rack <name>', 'the rack or room that it stands in')
 
 /** The controller has another current folder than this command. */
 const absolute = (file: string): string => (file.startsWith('~') ? file : resolve(file))
@@ -46,10 +50,17 @@ function addAddCommand(node: Command): void {
     })
 
   runsWithController(add, async (client, target: string | undefined, options: AddOptions) => {
-    const { name, port, sshConfig, fingerprint, dedicated } = options
+    const { name, port, sshConfig, fingerprint, dedicated, label, rack } = options
     const added = await client.call('nodes.add', {
       ...{ target: target ?? null, name, port, keyFile: options.key, sshConfig, fingerprint },
-      ...{ folder: options.workdir, cpuMilli: options.cpus, memoryMiB: options.memory, dedicated },
+      ...{
+        folder: options.workdir,
+        cpuMilli: options.cpus,
+        memoryMiB: options.memory,
+        dedicated,
+        label,
+        rack,
+      },
       ...converse(client),
     })
     return { json: added, text: `Added ${added.name}` }
@@ -86,16 +97,17 @@ export function addNodeCommands(program: Command): void {
       cpuMilli: options.cpus ?? settings.cpuMilli,
       memoryMiB: options.memory ?? settings.memoryMiB,
       dedicated: options.dedicated ?? settings.dedicated,
+      label: options.label ?? settings.label,
+      rack: options.rack ?? settings.rack,
     })
     return { json: { name }, text: '' }
   })
 
-  const reconnect = ofOne('reconnect', 'log in afresh').option(
-    '--fingerprint <SHA256:…>',
-    'accept this new host key',
-  )
-  runsWithController(reconnect, async (client, name: string, { fingerprint }: { fingerprint?: string }) => {
-    await client.call('nodes.reconnect', { name, fingerprint, ...converse(client) })
+  const reconnect = ofOne('reconnect', 'log in afresh')
+    .option('--fingerprint <SHA256:…>', 'accept this new host key')
+    .option('--key <file>', 'the private key to log in with', absolute)
+  runsWithController(reconnect, async (client, name: string, { fingerprint, key }: AddOptions) => {
+    await client.call('nodes.reconnect', { name, fingerprint, keyFile: key, ...converse(client) })
     return { json: { name }, text: `Connected to ${name}` }
   })
 
@@ -116,10 +128,10 @@ export function addNodeCommands(program: Command): void {
     remove,
     async (client, name: string, options: { keepOutputs?: true; deleteOutputs?: true }) => {
       const outputs = (options.keepOutputs && 'keep') ?? (options.deleteOutputs && 'delete')
-      const { leftBehind } = await client.call('nodes.remove', { name, outputs })
+      const { leftBehind, reached } = await client.call('nodes.remove', { name, outputs })
       return {
         json: { name, leftBehind },
-        text: `Removed ${name}${leftBehind ? `. Its files are still in ${leftBehind}` : ''}`,
+        text: `Removed ${name}${leftBehind ? `. Its files are still in ${leftBehind}${reached ? '' : ', and any key of Labyard’s in authorized_keys'}` : ''}`,
       }
     },
   )

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { parseVariables } from '../../model/job'
 import { parseCpus, parseDuration, parseMemory } from '../../model/units'
-import { each, parsedBy, runsWithController } from '../run'
+import { each, integer, listOf, parsedBy, runsWithController } from '../run'
 
 interface SubmitOptions {
   shell?: string
@@ -13,7 +13,13 @@ interface SubmitOptions {
   time?: number
   queue?: string
   as?: string
+  priority?: number
+  restartable?: boolean
   node?: string
+  rack?: string
+  prefer?: boolean
+  label?: string
+  exclude?: string[]
 }
 
 export function addSubmitCommand(program: Command): void {
@@ -36,7 +42,16 @@ export function addSubmitCommand(program: Command): void {
     .option('--time <limit>', 'like 90m or 1:30:00 (default: none)', parsedBy(parseDuration))
     .option('--queue <queue>', 'its path, or its last part if that is unique')
     .option('--as <member>', 'count it as this member’s')
+    .option('--priority <number>', 'higher goes first (default: 0)', integer)
+    .option(
+      '--restartable',
+      'it may be preempted and started again, which lets it use borrowed and reserved room',
+    )
     .option('--node <name>', 'run only on this node')
+    .option('--rack <name>', 'run only in this rack')
+    .option('--prefer', 'only try that node or rack first')
+    .option('--label <label>', 'run on nodes with this label')
+    .option('--exclude <nodes>', 'never on these, separated by commas; may be repeated', listOf)
     .hook('preAction', (self) => {
       if (self.args.length > 0 === (self.opts<SubmitOptions>().shell !== undefined)) {
         self.error("error: give either a program after -- or --shell 'LINE'")
@@ -44,9 +59,32 @@ export function addSubmitCommand(program: Command): void {
     })
 
   runsWithController(command, async (client, argv: string[], options: SubmitOptions) => {
-    const { shell, name, workdir, env = [], queue, node } = options
+    const {
+      shell,
+      name,
+      workdir,
+      env = [],
+      queue,
+      priority,
+      restartable,
+      node,
+      rack,
+      label,
+      exclude,
+    } = options
     const job = await client.call('jobs.submit', {
-      ...{ name, workdir, queue, node },
+      ...{
+        name,
+        workdir,
+        queue,
+        priority,
+        restartable,
+        node,
+        rack,
+        preferred: options.prefer,
+        label,
+        exclude,
+      },
       command: shell === undefined ? { argv } : { shell },
       env: Object.fromEntries(env.flatMap(Object.entries)),
       cpuMilli: options.cpus,

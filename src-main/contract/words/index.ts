@@ -1,6 +1,8 @@
 import type { NoticeCode, Notices } from '../../model/notices'
 import type { Words } from './catalogue'
+import { auditEntries } from './en/audit'
 import { controllerErrors, inputErrors, queueErrors } from './en/errors'
+import { formatNotices } from './en/formats'
 import { endings, waitingReasons } from './en/jobs'
 import { nodeErrors } from './en/nodes'
 
@@ -11,6 +13,8 @@ export const english: Words<Notices> = {
   ...queueErrors,
   ...nodeErrors,
   ...controllerErrors,
+  ...auditEntries,
+  ...formatNotices,
 }
 
 export function inWords<Code extends NoticeCode>({

@@ -3,18 +3,20 @@ import { known } from '../../model/known'
 import { rootOf, type Reading } from '../../model/node'
 import { problemOf } from '../../model/notices'
 import { bareEnd, type AttemptEnd, type Executor } from '../../nodes/executor'
-import type { Booking } from '../../scheduler/state'
+import type { Booking, Decision } from '../../scheduler/state'
 import type { Context } from '../context'
 import type { LiveNode, TaskKeeper } from '../nodes/live-node'
 import type { Jobs } from './jobs'
 import { launchOrder } from './launch-order'
 import type { LiveAttempt, LiveJob } from './live-job'
+import { sendIntent, stopForGood } from './orders'
 
-/** Whatever a broken connection failed to deliver, the next reconciliation sends again. */
-const leaveToReconciliation = (): void => {}
+const BOOKED_AS = { run: 'running', pause: 'paused', preempt: 'leaving' } as const
+const INTENT_OF = { resume: 'run', pause: 'pause', preempt: 'preempt' } as const
 
 /** Takes attempts from their booking to their end, so that each runs at most once and ends as its node says. */
 export class Attempts implements TaskKeeper {
+  private readonly byBooking = new WeakMap<Booking, LiveAttempt>()
   private readonly byNode = new WeakMap<LiveNode, Map<string, LiveAttempt>>()
 
   constructor(
@@ -31,12 +33,32 @@ export class Attempts implements TaskKeeper {
   /** Picks up an attempt that was running when the controller last stopped. */
   restore(record: Attempt, job: LiveJob, node: LiveNode): void {
     const { scheduler, clock } = this.context
-    this.track(record, job, node, scheduler.book(record.jobId, record.nodeId, clock.now()))
+    const state = job.record.cancelRequested ? 'leaving' : BOOKED_AS[record.intent]
+    this.track(
+      record,
+      job,
+      node,
+      scheduler.book(record.jobId, record.nodeId, { state, startedAt: record.startedAt }, clock.now()),
+    )
   }
 
-  start(booking: Booking, node: LiveNode): void {
+  carryOut({ kind, booking }: Decision, node: LiveNode): void {
+    if (kind === 'start') return this.start(booking, node)
+    const { store, changes } = this.context
+    const attempt = known(this.byBooking.get(booking))
+    attempt.record.intent = INTENT_OF[kind]
+    store.jobs.updateAttempt(attempt.record)
+    changes.note('jobs')
+    // Committed first, or after a crash a preempted task would be taken for a cancelled one.
+    store.committed().then(
+      () => sendIntent(attempt, node.executor, true),
+      () => {},
+    )
+  }
+
+  private start(booking: Booking, node: LiveNode): void {
     const { store, clock, random } = this.context
-    const job = known(this.jobs.live.get(booking.job.id))
+    const job = known(this.jobs.live.get(booking.seat.job.demand.id))
     const executor = known(node.executor)
     const record: Attempt = {
       id: attemptIdFrom(random),
@@ -47,6 +69,7 @@ export class Attempts implements TaskKeeper {
       root: rootOf(node.record),
       bootId: executor.bootId,
       confirmed: false,
+      intent: 'run',
       startedAt: clock.now(),
       ...{ endedAt: null, cause: null, exitCode: null, peakMemoryMiB: null, cpuSeconds: null },
     }
@@ -60,9 +83,14 @@ export class Attempts implements TaskKeeper {
   /** A node that is unreachable is told when it returns. */
   cancel(job: LiveJob): void {
     job.record.cancelRequested = true
-    this.context.scheduler.setWaiting(job.record.id, 0)
+    const { scheduler, clock, schedule } = this.context
+    scheduler.setWaiting(job.record.id, 0)
     this.jobs.settle(job)
-    for (const { node, record } of job.attempts) node.executor?.stop(record.id).catch(leaveToReconciliation)
+    for (const attempt of job.attempts) {
+      scheduler.markLeaving(attempt.booking, clock.now())
+      sendIntent(attempt, attempt.node.executor, false)
+    }
+    schedule()
   }
 
   giveUpOn(node: LiveNode): void {
@@ -79,8 +107,15 @@ export class Attempts implements TaskKeeper {
     record.endedAt = Math.max(record.startedAt, Math.min(now, end.endedAt ?? now))
     if (end.startedAt !== null) record.startedAt = Math.max(record.startedAt, record.endedAt - ranFor)
     if (job.record.taskCount === 1) job.record.startedAt = record.startedAt
-    Object.assign(record, { cause: end.cause, exitCode: end.exitCode, cpuSeconds: end.cpuSeconds })
+    const wasPreempted =
+      end.cause === 'cancelled' && record.intent === 'preempt' && !job.record.cancelRequested
+    Object.assign(record, {
+      cause: wasPreempted ? 'preempted' : end.cause,
+      exitCode: end.exitCode,
+      cpuSeconds: end.cpuSeconds,
+    })
     this.context.store.jobs.updateAttempt(record)
+    if (wasPreempted) return this.requeue(attempt)
     job.noteEnd(record)
     this.release(attempt)
   }
@@ -101,22 +136,25 @@ export class Attempts implements TaskKeeper {
     const attempts = this.on(node)
     // One whose launch is still on its way would rightly be absent.
     const asked = [...attempts.values()].filter(({ launching }) => !launching).map(({ record }) => record.id)
-    const { ended, absent, running } = await executor.reconcile(asked)
+    const { ended, absent, running, paused } = await executor.reconcile(asked)
 
     for (const end of ended) this.onEnded(node, end)
     for (const id of running) {
       const attempt = attempts.get(id)
-      if (attempt) this.confirm(attempt)
-      const unwanted = attempt
-        ? attempt.job.record.cancelRequested
-        : this.context.store.jobs.wasLost(node.record.id, id)
-      if (unwanted) executor.stop(id).catch(leaveToReconciliation)
+      if (attempt) {
+        this.confirm(attempt)
+        if (!attempt.launching) sendIntent(attempt, executor, paused.includes(id))
+      } else if (this.context.store.jobs.wasLost(node.record.id, id)) stopForGood(executor, id)
     }
     for (const attempt of absent.flatMap((id) => attempts.get(id) ?? [])) {
       const { id, bootId, confirmed } = attempt.record
       if (bootId !== executor.bootId) this.onEnded(node, bareEnd(id, 'rebooted'))
-      else if (confirmed) this.onEnded(node, bareEnd(id, 'vanished'))
-      else void this.launch(attempt, executor, 'again')
+      else if (!confirmed) void this.launch(attempt, executor, 'again')
+      else {
+        // Its folder has been deleted, but its processes may live on.
+        stopForGood(executor, id)
+        this.onEnded(node, bareEnd(id, 'vanished'))
+      }
     }
   }
 
@@ -126,15 +164,17 @@ export class Attempts implements TaskKeeper {
     try {
       // The id must be on disk before the node hears of it, or a crash here would run the task again under another.
       await this.context.store.committed()
-      if (job.record.cancelRequested) await executor.stop(record.id)
-      else await executor.launch(launchOrder(job.record, record, node.record))
+      if (job.record.cancelRequested) return stopForGood(executor, record.id)
+      await executor.launch(launchOrder(job.record, record, node.record))
       this.confirm(attempt)
     } catch (error) {
       const problem = problemOf(error)
       if (problem.code !== 'launchRefused') return
       node.markUnhealthy(problem)
       // After a repeat, an earlier launch could yet arrive, so the attempt has to stay where it is.
-      if (which === 'first' && job.attempts.has(attempt)) this.putBack(attempt)
+      if (which === 'again' || !job.attempts.has(attempt)) return
+      this.context.store.jobs.deleteAttempt(record)
+      this.requeue(attempt)
     } finally {
       attempt.launching = false
     }
@@ -146,9 +186,8 @@ export class Attempts implements TaskKeeper {
     this.context.store.jobs.updateAttempt(record)
   }
 
-  private putBack(attempt: LiveAttempt): void {
+  private requeue(attempt: LiveAttempt): void {
     const { job, record } = attempt
-    this.context.store.jobs.deleteAttempt(record)
     job.returnTask(record.taskIndex)
     this.context.scheduler.setWaiting(record.jobId, job.waitingTasks)
     if (job.record.taskCount === 1) job.record.startedAt = null
@@ -158,6 +197,7 @@ export class Attempts implements TaskKeeper {
   private track(record: Attempt, job: LiveJob, node: LiveNode, booking: Booking): LiveAttempt {
     const attempt = { record, job, node, booking, usage: null, launching: false }
     job.attempts.add(attempt)
+    this.byBooking.set(booking, attempt)
     this.on(node).set(record.id, attempt)
     return attempt
   }

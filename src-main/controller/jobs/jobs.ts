@@ -1,5 +1,8 @@
 import { hasEnded, type Attempt, type Job } from '../../model/job'
 import { Refusal } from '../../model/notices'
+import type { QueuePlan } from '../../model/queues/config'
+import { resolveQueues } from '../../model/queues/tree'
+import type { Demand } from '../../scheduler/state'
 import type { Context } from '../context'
 import { LiveJob } from './live-job'
 
@@ -15,17 +18,53 @@ export class Jobs {
     return record
   }
 
-  track(record: Job, history?: Attempt[]): LiveJob {
-    const { id, member, queue, taskCount, spec } = record
+  track(record: Job, history: Attempt[] = []): LiveJob {
     const job = new LiveJob(record, history)
-    this.live.set(id, job)
-    this.context.scheduler.addJob(
-      { id, member, queue, taskCount, request: spec.request, node: spec.node },
-      job.waitingTasks,
-    )
-    this.context.schedule()
-    this.context.changes.note('jobs')
+    this.live.set(record.id, job)
+    this.context.scheduler.addJob(this.demandOf(record), job.waitingTasks, history.length > 0)
+    this.onChanged()
     return job
+  }
+
+  demandOf(record: Job, queues = this.context.scheduler.ledger.queues): Demand {
+    const { id, member, queue, priority, taskCount, submittedAt, spec } = record
+    const { request, placement, restartable, timeLimitSeconds } = spec
+    const goesByPast =
+      timeLimitSeconds === undefined && queues.get(queue)?.settings.ordering === 'shortestFirst'
+    const past = goesByPast ? this.context.store.jobs.pastSeconds(spec) : undefined
+    // Rounded, so that jobs of about one length are not each weighed on their own.
+    const pastSeconds = past && Number(past.toPrecision(2))
+    return {
+      id,
+      member,
+      queue,
+      priority,
+      taskCount,
+      submittedAt,
+      request,
+      placement,
+      restartable,
+      timeLimitSeconds,
+      pastSeconds,
+    }
+  }
+
+  change(job: LiveJob, change: Partial<Pick<Job, 'queue' | 'priority'>>): void {
+    this.context.scheduler.updateJob(this.demandOf({ ...job.record, ...change }))
+    this.context.store.jobs.update(Object.assign(job.record, change))
+    this.onChanged()
+  }
+
+  renameMember(from: string, to: string): void {
+    this.context.store.jobs.renameMember(from, to)
+    for (const { record } of this.live.values()) if (record.member === from) record.member = to
+    this.reschedule(this.context.scheduler.ledger.plan)
+  }
+
+  reschedule(plan: QueuePlan): void {
+    const queues = resolveQueues(plan.root)
+    this.context.scheduler.configure(plan, ({ id }) => this.demandOf(this.record(id), queues))
+    this.onChanged()
   }
 
   /** Call after any change to a job's tasks. */
@@ -48,5 +87,10 @@ export class Jobs {
       if (job) await new Promise<void>((wake) => job.waiters.push(wake))
     }
     return records.map(({ id, state }) => ({ id, state }))
+  }
+
+  private onChanged(): void {
+    this.context.schedule()
+    this.context.changes.note('jobs')
   }
 }

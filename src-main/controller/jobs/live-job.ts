@@ -25,14 +25,15 @@ export class LiveJob {
 
   constructor(
     readonly record: Job,
-    history: Attempt[] = [],
+    history: Attempt[],
   ) {
-    const started = new Set(history.map(({ taskIndex }) => taskIndex))
+    const kept = history.filter(({ cause }) => cause !== 'preempted')
+    const started = new Set(kept.map(({ taskIndex }) => taskIndex))
     for (let seen = 0; seen < started.size; this.nextIndex++) {
       if (started.has(this.nextIndex)) seen++
       else this.returned.push(this.nextIndex)
     }
-    for (const attempt of history) if (attempt.cause) this.noteEnd(attempt)
+    for (const attempt of kept) if (attempt.cause) this.noteEnd(attempt)
   }
 
   private get unstartedTasks(): number {

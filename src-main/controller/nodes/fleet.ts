@@ -48,11 +48,13 @@ export class Fleet {
     this.context.store.deleteNode(node.record.id)
     this.context.scheduler.removeNode(node.record.id)
     this.context.changes.note('nodes')
+    this.context.changes.note('offers')
+    this.context.schedule()
   }
 
-  /** Skips the back-off, as after the laptop wakes. */
+  /** Tries each unreachable node once now, as after the laptop wakes. */
   retryNow(): void {
     for (const node of this.nodes.values())
-      if (node.isRetrying && node.problem?.code !== 'connecting') void node.connect()
+      if (!node.executor && node.problem?.code !== 'connecting') void node.connect()
   }
 }

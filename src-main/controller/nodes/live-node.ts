@@ -5,6 +5,7 @@ import type { AttemptEnd, Executor } from '../../nodes/executor'
 import type { Context } from '../context'
 
 const POLL_MS = 3000
+const OVERDUE_MS = 5000
 const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 30_000
 const UNHEALTHY_MS = 30_000
@@ -55,7 +56,7 @@ export class LiveNode {
     return this.problem ? 'unhealthy' : 'ready'
   }
 
-  get isRetrying(): boolean {
+  private get isRetrying(): boolean {
     return !this.executor && !NEEDS_THE_ADMIN.includes(this.problem?.code ?? 'connecting')
   }
 
@@ -63,6 +64,7 @@ export class LiveNode {
     this.record = record
     this.context.store.saveNode(record)
     this.context.scheduler.setNode(record)
+    this.context.changes.note('offers')
     this.publish()
   }
 
@@ -94,7 +96,8 @@ export class LiveNode {
   /** Waits out a connection that is being made, so that a request just after start-up is not refused. */
   async connected(): Promise<Executor> {
     if (this.problem?.code === 'connecting') await this.connecting
-    if (!this.executor) throw new Refusal('nodeNotConnected', { name: this.record.name })
+    if (!this.executor)
+      throw new Refusal(this.record.lost ? 'nodeIsLost' : 'nodeNotConnected', { name: this.record.name })
     return this.executor
   }
 
@@ -110,10 +113,11 @@ export class LiveNode {
     }
   }
 
-  markUnhealthy(problem: Notice): void {
+  /** Nothing new starts until a reading comes after `milliseconds`. */
+  markUnhealthy(problem: Notice, milliseconds = UNHEALTHY_MS): void {
     if (!this.executor) return
     this.problem = problem
-    this.unhealthyUntil = this.context.clock.now() + UNHEALTHY_MS
+    this.unhealthyUntil = this.context.clock.now() + milliseconds
     this.publish()
   }
 
@@ -134,7 +138,9 @@ export class LiveNode {
     }
     const poll = async (current: Executor) => {
       signal.throwIfAborted()
+      cancelPoll = clock.after(OVERDUE_MS, () => this.markUnhealthy(notice('notAnswering', {}), 0))
       const reading = await current.read()
+      cancelPoll()
       signal.throwIfAborted()
       await this.tasks.reconcile(this, current)
       signal.throwIfAborted()

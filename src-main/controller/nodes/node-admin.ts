@@ -1,5 +1,6 @@
 import type { Result } from '../../contract/api'
 import type { ValidInput } from '../../contract/inputs'
+import { checkedPlace } from '../../model/names'
 import { checkOffer, rootOf } from '../../model/node'
 import { notice, Refusal } from '../../model/notices'
 import type { Ask } from '../../model/onboarding'
@@ -16,7 +17,8 @@ export class NodeAdmin {
     private readonly attempts: Attempts,
   ) {}
 
-  async update({ name, ...settings }: ValidInput<'nodes.update'>): Promise<void> {
+  async update({ name, ...typed }: ValidInput<'nodes.update'>): Promise<void> {
+    const settings = { ...typed, ...checkedPlace(typed) }
     const node = this.fleet.named(name)
     checkOffer(settings, node.record.machine)
     const [formerRoot, root] = [rootOf(node.record), rootOf({ ...node.record, settings })]
@@ -35,10 +37,17 @@ export class NodeAdmin {
     })
   }
 
-  async reconnect({ name, fingerprint }: ValidInput<'nodes.reconnect'>, ask: Ask | undefined): Promise<void> {
+  async reconnect(
+    { name, fingerprint, keyFile }: ValidInput<'nodes.reconnect'>,
+    ask: Ask | undefined,
+  ): Promise<void> {
     const node = this.fleet.named(name)
     await node.whileHeld(async () => {
-      const { ssh, home } = await this.context.connector.renewLogin(node.record, fingerprint, ask)
+      const { ssh, home } = await this.context.connector.renewLogin(
+        node.record,
+        { fingerprint, keyFile },
+        ask,
+      )
       node.save({ ...node.record, ssh, home, lost: false })
       await node.connect()
     })
@@ -59,8 +68,12 @@ export class NodeAdmin {
     const root = rootOf(record)
     const hasOutputs = this.context.store.jobs.hasAttemptsOn(record.id)
 
+    let reached = true
+
     await this.whileIdle(node, async () => {
-      if (record.lost) return
+      // A lost node is forgotten either way, but one that has come back is cleared first.
+      if (record.lost)
+        return this.context.connector.uninstall(record, outputs ?? 'keep').catch(() => void (reached = false))
       await node.connected()
       if (hasOutputs && !outputs) throw new Refusal('nodeHasOutputs', { name, folder: root })
       try {
@@ -72,7 +85,7 @@ export class NodeAdmin {
       }
     })
     this.fleet.remove(node)
-    return { leftBehind: record.lost || (hasOutputs && outputs === 'keep') ? root : null }
+    return { leftBehind: !reached || (hasOutputs && outputs !== 'delete') ? root : null, reached }
   }
 
   private whileIdle(node: LiveNode, work: () => Promise<void>): Promise<void> {

@@ -1,15 +1,21 @@
 import type { ValidInput } from '../../contract/inputs'
-import { checkedName } from '../../model/names'
+import { checkedName, checkedPlace } from '../../model/names'
 import { placeOf } from '../../model/node'
 import { Refusal } from '../../model/notices'
-import type { Conversation } from '../../nodes/executor'
+import type { Conversation, Whereabouts } from '../../nodes/executor'
 import type { Context } from '../context'
 import type { Fleet } from './fleet'
 
 interface Arrival {
   name: string | undefined
   target: string
-  place?: string
+  where?: Whereabouts
+}
+
+/** Another name for the same machine leads to the same SSH server, in the same boot. */
+function isSameMachine(a: Whereabouts, b: Whereabouts): boolean {
+  const server = ({ ssh, bootId }: Whereabouts) => [bootId, ssh?.hostKey, ssh?.port].join()
+  return placeOf(a.ssh) === placeOf(b.ssh) || (a.bootId !== undefined && server(a) === server(b))
 }
 
 /** Brings new machines into the lab, several at once if asked, and never the same one twice. */
@@ -23,24 +29,16 @@ export class Onboarding {
 
   async add(input: ValidInput<'nodes.add'>, conversation: Conversation): Promise<{ name: string }> {
     const { target, port, keyFile, sshConfig, fingerprint, cpuMilli, memoryMiB, folder, dedicated } = input
+    const settings = { cpuMilli, memoryMiB, folder, dedicated, ...checkedPlace(input) }
     const name = input.name === undefined ? undefined : checkedName(input.name)
     if (name && this.isTaken(name)) throw new Refusal('nameTaken', { name }, 'name')
 
     const arrival: Arrival = { name, target: target ?? 'this computer' }
     this.arrivals.add(arrival)
     try {
-      const id = this.context.random().toString(36).slice(2, 12)
-      const machine = {
-        id,
-        target,
-        port,
-        keyFile,
-        sshConfig,
-        fingerprint,
-        settings: { cpuMilli, memoryMiB, folder, dedicated },
-      }
-      const found = await this.context.connector.onboard(machine, conversation, (place) =>
-        this.claim(arrival, place),
+      const machine = { labId: this.labId(), target, port, keyFile, sshConfig, fingerprint, settings }
+      const found = await this.context.connector.onboard(machine, conversation, (where) =>
+        this.claim(arrival, where),
       )
       const record = { ...found, name: name ?? this.unusedName(found.name) }
       const node = this.fleet.add(record)
@@ -52,12 +50,24 @@ export class Onboarding {
     }
   }
 
-  private claim(arrival: Arrival, place: string): void {
+  private claim(arrival: Arrival, where: Whereabouts): void {
     const name =
-      this.fleet.all().find(({ record }) => placeOf(record.ssh) === place)?.record.name ??
-      [...this.arrivals].find((other) => other.place === place)?.target
+      this.fleet
+        .all()
+        .find(({ record, executor }) => isSameMachine(where, { ssh: record.ssh, bootId: executor?.bootId }))
+        ?.record.name ??
+      [...this.arrivals].find(
+        (other) => other !== arrival && other.where && isSameMachine(where, other.where),
+      )?.target
     if (name !== undefined) throw new Refusal('alreadyAdded', { name }, 'target')
-    arrival.place = place
+    arrival.where = where
+  }
+
+  private labId(): string {
+    const { store, random } = this.context
+    const id = store.document('labId') ?? random().toString(36).slice(2)
+    store.saveDocument('labId', id)
+    return id
   }
 
   private isTaken(name: string): boolean {

@@ -11,23 +11,37 @@ import {
 } from '../../model/job'
 import { attemptFolder, nodePath } from '../../model/node'
 import { notice, type Notice } from '../../model/notices'
+import { maySeeInside } from '../access'
+import type { Call } from '../call'
+import type { LiveAttempt } from '../jobs/live-job'
 import type { Lab } from '../lab'
 
-/** A job whose running tasks are all out of reach may have ended in any way. */
+const liveState = ({ node, record }: LiveAttempt): JobState =>
+  !node.executor ? 'unknown' : record.intent === 'pause' ? 'paused' : 'running'
+
+/** A job is as alive as its liveliest task. One whose tasks are all out of reach may have ended in any way. */
 function stateOf(lab: Lab, job: Job): JobState {
   if (job.state !== 'running') return job.state
-  for (const { node } of lab.jobs.live.get(job.id)?.attempts ?? []) if (node.executor) return 'running'
-  return 'unknown'
+  let state: JobState = 'unknown'
+  for (const attempt of lab.jobs.live.get(job.id)?.attempts ?? []) {
+    if (liveState(attempt) === 'running') return 'running'
+    if (liveState(attempt) === 'paused') state = 'paused'
+  }
+  return state
 }
 
-function summaryOf(lab: Lab, job: Job): JobSummary {
-  const { id, name, queue, member, taskCount, cancelRequested, submittedAt, startedAt, endedAt } = job
+function summaryOf({ lab, caller }: Call, job: Job): JobSummary {
+  const { id, queue, member, priority, taskCount, cancelRequested, submittedAt, startedAt, endedAt, spec } =
+    job
+  const { store, scheduler, clock } = lab.context
   return {
-    ...{ id, name, queue, member, taskCount, cancelRequested, submittedAt, startedAt, endedAt },
+    ...{ id, queue, member, priority, taskCount, cancelRequested, submittedAt, startedAt, endedAt },
+    name: maySeeInside(caller, job) ? job.name : '',
     state: stateOf(lab, job),
-    request: job.spec.request,
-    nodes: startedAt === null ? [] : lab.context.store.jobs.nodeNamesOf(id),
-    waiting: lab.context.scheduler.whyWaiting(id),
+    request: spec.request,
+    restartable: spec.restartable,
+    nodes: startedAt === null ? [] : store.jobs.nodeNamesOf(id),
+    waiting: scheduler.whyWaiting(id, clock.now()),
   }
 }
 
@@ -43,6 +57,7 @@ function endingOf({ cause, exitCode, nodeName: node }: Attempt, { spec }: Job): 
       return notice(cause, { seconds: spec.timeLimitSeconds ?? 0 })
     case 'noFolder':
       return notice(cause, { folder: spec.workdir ?? '', node })
+    case 'preempted':
     case 'rebooted':
     case 'vanished':
     case 'lost':
@@ -50,19 +65,24 @@ function endingOf({ cause, exitCode, nodeName: node }: Attempt, { spec }: Job): 
   }
 }
 
-function taskOf(lab: Lab, job: Job, index: number, attempt: Attempt | undefined): TaskView {
+function taskOf({ lab, caller }: Call, job: Job, index: number, attempts: Attempt[]): TaskView {
+  const attempt = attempts.at(-1)
   const node = attempt && lab.fleet.byId(attempt.nodeId)
   const live = node && lab.attempts.on(node).get(attempt.id)
   const { workdir } = job.spec
-  let state: JobState = job.cancelRequested ? 'cancelled' : 'waiting'
-  if (attempt) state = attempt.cause ? endedState(attempt) : node?.executor ? 'running' : 'unknown'
+  const isInsider = maySeeInside(caller, job)
+  const state = live ? liveState(live) : attempt ? endedState(attempt) : 'waiting'
   return {
     index,
-    state,
+    state: state === 'waiting' && job.cancelRequested ? 'cancelled' : state,
+    attempts: attempts.length,
     node: attempt?.nodeName ?? null,
-    folder: attempt ? nodePath(workdir ?? `${attemptFolder(attempt)}/work`, node?.record.home ?? '~') : null,
+    folder:
+      attempt && isInsider
+        ? nodePath(workdir ?? `${attemptFolder(attempt)}/work`, node?.record.home ?? '~')
+        : null,
     exitCode: attempt?.exitCode ?? null,
-    ending: attempt ? endingOf(attempt, job) : null,
+    ending: attempt && (isInsider || attempt.cause !== 'noFolder') ? endingOf(attempt, job) : null,
     startedAt: attempt?.startedAt ?? null,
     endedAt: attempt?.endedAt ?? null,
     unknownSince: live?.node.unreachableSince ?? null,
@@ -72,16 +92,16 @@ function taskOf(lab: Lab, job: Job, index: number, attempt: Attempt | undefined)
   }
 }
 
-export function jobDetail(lab: Lab, id: number): JobDetail {
-  const job = lab.jobs.record(id)
-  const latest = new Map(lab.context.store.jobs.attemptsOf(id).map((attempt) => [attempt.taskIndex, attempt]))
-  const tasks = Array.from({ length: job.taskCount }, (_, index) =>
-    taskOf(lab, job, index, latest.get(index)),
-  )
-  return { ...summaryOf(lab, job), spec: job.spec, tasks }
+export function jobDetail(call: Call, id: number): JobDetail {
+  const job = call.lab.jobs.record(id)
+  const byTask = Array.from({ length: job.taskCount }, (): Attempt[] => [])
+  for (const attempt of call.lab.context.store.jobs.attemptsOf(id)) byTask[attempt.taskIndex]?.push(attempt)
+  const tasks = byTask.map((attempts, index) => taskOf(call, job, index, attempts))
+  return { ...summaryOf(call, job), spec: maySeeInside(call.caller, job) ? job.spec : null, tasks }
 }
 
-export function jobList(lab: Lab, input: ValidInput<'jobs.list'>): JobSummary[] {
+export function jobList(call: Call, input: ValidInput<'jobs.list'>): JobSummary[] {
+  const { lab } = call
   const { states = [...JOB_STATES], before = Number.MAX_SAFE_INTEGER, limit } = input
   const live = states.every(hasEnded) ? [] : [...lab.jobs.live.values()].map(({ record }) => record)
   const unfinished = live.filter((job) => job.id < before && states.includes(stateOf(lab, job))).slice(-limit)
@@ -93,5 +113,5 @@ export function jobList(lab: Lab, input: ValidInput<'jobs.list'>): JobSummary[] 
   return [...unfinished, ...ended]
     .sort((a, b) => b.id - a.id)
     .slice(0, limit)
-    .map((job) => summaryOf(lab, job))
+    .map((job) => summaryOf(call, job))
 }

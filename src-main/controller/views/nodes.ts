@@ -3,6 +3,8 @@ import { rootOf } from '../../model/node'
 import { mapResources } from '../../model/resources'
 import { labelOf } from '../../nodes/ssh/handshake'
 import { fingerprintOf } from '../../nodes/ssh/host-keys'
+import { maySeeInside } from '../access'
+import type { Call } from '../call'
 import type { Lab } from '../lab'
 import type { LiveNode } from '../nodes/live-node'
 
@@ -22,11 +24,11 @@ export function nodeView(lab: Lab, node: LiveNode): NodeView {
   }
 }
 
-export function nodeDetail(lab: Lab, node: LiveNode): NodeDetail {
+export function nodeDetail({ lab, caller }: Call, node: LiveNode): NodeDetail {
   const tasks = [...lab.attempts.on(node).values()].map(({ job: { record }, usage }) => {
     return {
       jobId: record.id,
-      jobName: record.name,
+      jobName: maySeeInside(caller, record) ? record.name : '',
       member: record.member,
       request: record.spec.request,
       usage,

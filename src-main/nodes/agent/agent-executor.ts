@@ -10,6 +10,7 @@ import {
   type LogBytes,
   type Reconciliation,
 } from '../executor'
+import type { WarningSignal } from '../../model/queues/config'
 import { Meter } from '../readings/meter'
 import { parseDiskLine, parseSample } from '../readings/sample'
 import { AgentChannel, lastLine } from './channel'
@@ -74,8 +75,12 @@ export class AgentExecutor implements Executor {
     if (status !== 0) throw new Refusal('launchRefused', { detail: lastLine(body) })
   }
 
-  async stop(attemptId: string): Promise<void> {
-    await this.channel.text('stop', attemptId)
+  async stop(attemptId: string, signal: WarningSignal, graceSeconds: number): Promise<void> {
+    await this.channel.text('stop', attemptId, signal, Math.ceil(graceSeconds))
+  }
+
+  async pause(attemptId: string, seconds: number): Promise<void> {
+    await this.channel.text('pause', attemptId, seconds)
   }
 
   async discard(attemptId: string): Promise<void> {
@@ -83,10 +88,10 @@ export class AgentExecutor implements Executor {
   }
 
   async reconcile(attemptIds: string[]): Promise<Reconciliation> {
-    const report: Reconciliation = { ended: [], absent: [], running: [] }
+    const report: Reconciliation = { ended: [], absent: [], running: [], paused: [] }
     for (const line of (await this.channel.text('reconcile', ...attemptIds)).split('\n')) {
       const [state, attemptId = ''] = line.split(' ')
-      if (state === 'absent' || state === 'running') report[state].push(attemptId)
+      if (state === 'absent' || state === 'running' || state === 'paused') report[state].push(attemptId)
       // A result that cannot be read was damaged on the node's disk.
       if (state === 'ended') report.ended.push(this.noteEnd(line) ?? bareEnd(attemptId, 'vanished'))
     }

@@ -1,9 +1,9 @@
 import { userInfo } from 'node:os'
-import SshConfig from 'ssh-config'
 import type { SshAddress } from '../../model/node'
-import { messageOf, Refusal } from '../../model/notices'
+import { Refusal } from '../../model/notices'
 import { parsePort, parseTarget } from '../../model/onboarding'
-import { expandHome, readIfPresent, readNamedFile } from './files'
+import { expandHome } from './files'
+import { sshOptionsFor } from './ssh-config'
 
 export interface Destination {
   /** The host as it was typed, which may be an alias. */
@@ -12,23 +12,14 @@ export interface Destination {
   port: number
   user: string
   keyFiles: string[]
-  useAgent: boolean
+  /** In place of the usual SSH agent, or `none`. */
+  agentSocket?: string
   knownHostsFiles: string[]
+  /** Its name in those files. */
+  knownAs: string
 }
 
 const DEFAULT_KEY_FILES = ['~/.ssh/id_ed25519', '~/.ssh/id_ecdsa', '~/.ssh/id_rsa']
-const USER_CONFIG = '~/.ssh/config'
-
-async function optionsFor(alias: string, named: string | undefined): Promise<(keyword: string) => string[]> {
-  const file = expandHome(named ?? USER_CONFIG)
-  const text = named ? await readNamedFile(file, 'sshConfig') : ((await readIfPresent(file)) ?? '')
-  try {
-    const options = SshConfig.parse(text).compute(alias, { ignoreCase: true, matchExec: false })
-    return (keyword) => [options[keyword] ?? []].flat()
-  } catch (error) {
-    throw new Refusal('unreadableFile', { file, detail: messageOf(error) }, 'sshConfig')
-  }
-}
 
 /** Where `ssh TARGET` would go. What was typed wins over the configuration file. */
 export async function resolveDestination(
@@ -36,36 +27,48 @@ export async function resolveDestination(
   given: { port?: number; sshConfig?: string },
 ): Promise<Destination> {
   const target = parseTarget(text)
-  const option = await optionsFor(target.host, given.sshConfig)
-  const listOr = (keyword: string, fallback: string[]) =>
-    option(keyword).length > 0 ? option(keyword) : fallback
+  const alias = target.host
+  const option = await sshOptionsFor(alias, given.sshConfig)
   if ([...option('proxyjump'), ...option('proxycommand')].some((proxy) => proxy !== 'none')) {
-    throw new Refusal('proxyUnsupported', { host: target.host }, 'target')
+    throw new Refusal('proxyUnsupported', { host: alias }, 'target')
   }
+  const host = option('hostname')[0]?.replaceAll('%h', alias) ?? alias
+  const port = given.port ?? target.port ?? parsePort(option('port')[0] ?? '22')
+  const user = target.user ?? option('user')[0] ?? userInfo().username
+
+  const tokens: Record<string, string> = {
+    h: host,
+    n: alias,
+    p: String(port),
+    r: user,
+    u: userInfo().username,
+    '%': '%',
+  }
+  const expand = (path: string) =>
+    expandHome(path).replace(
+      /%(.)|\$\{(\w+)\}/g,
+      (whole, token: string, variable: string) => tokens[token] ?? process.env[variable] ?? whole,
+    )
+  const paths = (keyword: string, usual: string[]) =>
+    (option(keyword).length > 0 ? option(keyword) : usual).map(expand)
+
   return {
-    alias: target.host,
-    host: option('hostname')[0]?.replaceAll('%h', target.host) ?? target.host,
-    port: given.port ?? target.port ?? parsePort(option('port')[0] ?? '22'),
-    user: target.user ?? option('user')[0] ?? userInfo().username,
-    keyFiles: listOr('identityfile', DEFAULT_KEY_FILES).map(expandHome),
-    useAgent: option('identityagent')[0] !== 'none',
+    ...{ alias, host, port, user },
+    keyFiles: paths('identityfile', DEFAULT_KEY_FILES),
+    agentSocket: paths('identityagent', []).find((socket) => !socket.endsWith('SSH_AUTH_SOCK')),
     knownHostsFiles: [
-      ...listOr('userknownhostsfile', ['~/.ssh/known_hosts']),
-      ...listOr('globalknownhostsfile', ['/etc/ssh/ssh_known_hosts']),
-    ].map(expandHome),
+      ...paths('userknownhostsfile', ['~/.ssh/known_hosts']),
+      ...paths('globalknownhostsfile', ['/etc/ssh/ssh_known_hosts']),
+    ],
+    knownAs: (option('hostkeyalias')[0] ?? (port === 22 ? host : `[${host}]:${port}`)).toLowerCase(),
   }
 }
 
 /** For logging in afresh to a known node, with the key that it had or any of the usual ones. */
 export function defaultDestination({ host, port, user, login }: SshAddress): Destination {
-  const keyFiles = [...(login.kind === 'keyFile' ? [login.file] : []), ...DEFAULT_KEY_FILES.map(expandHome)]
-  return {
-    alias: host,
-    host,
-    port,
-    user,
-    keyFiles: [...new Set(keyFiles)],
-    useAgent: true,
-    knownHostsFiles: [],
-  }
+  const keyFiles = [
+    ...new Set([...(login.kind === 'keyFile' ? [login.file] : []), ...DEFAULT_KEY_FILES.map(expandHome)]),
+  ]
+  const agentSocket = login.kind === 'agent' ? login.socket : undefined
+  return { alias: host, host, port, user, keyFiles, agentSocket, knownHostsFiles: [], knownAs: host }
 }

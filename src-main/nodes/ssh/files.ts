@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { messageOf, Refusal } from '../../model/notices'
+import { fileErrorOf } from '../../model/notices'
 
 export const expandHome = (path: string): string => path.replace(/^(~|%d)(?=[\\/]|$)/, () => homedir())
 
@@ -12,10 +12,6 @@ export async function readNamedFile(file: string, field?: string): Promise<strin
   try {
     return new TextDecoder().decode(await readFile(file))
   } catch (error) {
-    throw new Refusal(
-      'unreadableFile',
-      { file, detail: messageOf(error).replace(/^\w+: |, \w+( '.*)?$/g, '') },
-      field,
-    )
+    throw fileErrorOf(file, error, field)
   }
 }

@@ -73,7 +73,10 @@ function linkOver(client: Client): Link {
         })
       })
     }).catch((error: Error) => {
-      throw new Refusal('connectionLost', { detail: error.message })
+      // Only a refusal by the server has a reason.
+      throw 'reason' in error
+        ? new Refusal('channelRefused', {})
+        : new Refusal('connectionLost', { detail: error.message })
     })
   return { openShell, close: () => client.end().destroy() }
 }

@@ -37,8 +37,7 @@ function namesHost(patterns: string, name: string): boolean {
 }
 
 /** What known_hosts files say about one host, in the format of sshd(8). */
-export async function knownKeys(files: string[], host: string, port: number): Promise<KnownKey[]> {
-  const name = (port === 22 ? host : `[${host}]:${port}`).toLowerCase()
+export async function knownKeys(files: string[], name: string): Promise<KnownKey[]> {
   const found: KnownKey[] = []
   for (const file of files) {
     for (const line of (await readIfPresent(file))?.split('\n') ?? []) {

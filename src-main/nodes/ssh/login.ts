@@ -29,9 +29,7 @@ async function trustedHostKey(
   destination: Destination,
   { fingerprint: given, pinnedKey, ask }: LoginOptions,
 ): Promise<string> {
-  const listed = pinnedKey
-    ? []
-    : await knownKeys(destination.knownHostsFiles, destination.host, destination.port)
+  const listed = pinnedKey ? [] : await knownKeys(destination.knownHostsFiles, destination.knownAs)
   const expected = pinnedKey ? [pinnedKey] : listed.filter(({ revoked }) => !revoked).map(({ key }) => key)
   const key = await presentedHostKey(destination, expected)
   const about = { host: labelOf(destination), fingerprint: fingerprintOf(key) }
@@ -68,8 +66,9 @@ async function silentCredentials(destination: Destination, keyFile: string | und
   }
   // Labyard's key is there already when this machine shares its home with another node.
   if (ownKey.exists()) credentials.push({ key: ownKey.load() })
-  const agent = destination.useAgent ? agentAddress() : undefined
-  if (agent) credentials.push({ agent, login: { kind: 'agent' } })
+  const socket = destination.agentSocket
+  const agent = socket === 'none' ? undefined : (socket ?? agentAddress())
+  if (agent) credentials.push({ agent, login: { kind: 'agent', socket } })
   return { credentials, locked }
 }
 
@@ -121,7 +120,7 @@ async function storedCredentials(login: Login, ownKey: OwnKey): Promise<Credenti
     case 'keyFile':
       return [{ key: usableKey(await readNamedFile(login.file), login.file) }]
     case 'agent': {
-      const agent = agentAddress()
+      const agent = login.socket ?? agentAddress()
       return agent ? [{ agent }] : []
     }
   }

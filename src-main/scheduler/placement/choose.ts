@@ -1,32 +1,50 @@
-import { fits, RESOURCE_KINDS, type Resources } from '../../model/resources'
-import type { Demand } from '../state'
+import { fits, type Resources } from '../../model/resources'
+import type { Claim, Seat } from '../state'
+import { mayUse, reachOf } from './filters'
 import type { Host } from './host'
+import { passClaims } from './reservations'
 
-export const mayUse = (job: Pick<Demand, 'node'>, { node }: Host): boolean =>
-  !node.lost && (job.node === undefined || job.node === node.name)
-
-export const canTake = (job: Demand, host: Host): boolean =>
-  host.ready && fits(job.request, host.free) && mayUse(job, host)
+export interface Spot {
+  host: Host
+  backfill: boolean
+}
 
 /**
  * How well a node's free room lines up with the request. A memory-heavy task scores highest where most
  * memory is free, so it lands beside CPU-heavy ones and neither resource is stranded.
  */
-function alignment(request: Resources, { free, offer }: Host, total: Resources): number {
-  let score = 0
-  for (const kind of RESOURCE_KINDS) {
-    if (request[kind] > 0) score += (request[kind] / total[kind]) * (free[kind] / offer[kind])
-  }
-  return score
+function alignment(need: Resources, { free, offer }: Host, total: Resources): number {
+  const term = (asked: number, all: number, left: number, offered: number) =>
+    asked > 0 ? (asked / all) * (left / offered) : 0
+  return (
+    term(need.cpuMilli, total.cpuMilli, free.cpuMilli, offer.cpuMilli) +
+    term(need.memoryMiB, total.memoryMiB, free.memoryMiB, offer.memoryMiB) +
+    term(need.gpus, total.gpus, free.gpus, offer.gpus)
+  )
 }
 
-export function chooseHost(job: Demand, hosts: Host[], total: Resources): Host | undefined {
-  let best: Host | undefined
-  let bestScore = -1
+/** No alignment is larger than this, so room that need not be given back always wins. */
+const BACKFILL_PENALTY = 4
+
+export function bestSpotAmong(hosts: Host[], seat: Seat, now: number, own?: Claim): Spot | undefined {
+  let best: Spot | undefined
+  let bestScore = -Infinity
   for (const host of hosts) {
-    if (!canTake(job, host)) continue
-    const score = alignment(job.request, host, total)
-    if (score > bestScore) [best, bestScore] = [host, score]
+    if (!host.ready || !fits(seat.need, host.free) || !(seat.paused ?? mayUse(seat, host))) continue
+    const way = host.claims.length === 0 ? 'free' : passClaims(seat, host, now, own)
+    if (!way) continue
+    const score =
+      alignment(seat.need, host, seat.partition.total) - (way === 'backfill' ? BACKFILL_PENALTY : 0)
+    if (score > bestScore) [best, bestScore] = [{ host, backfill: way === 'backfill' }, score]
   }
   return best
+}
+
+/** Where the seat's next task can start now. `own` is the claim that it holds, whose node comes first. */
+export function chooseSpot(seat: Seat, now: number, own?: Claim): Spot | undefined {
+  for (const hosts of [...(own ? [[own.host]] : []), ...reachOf(seat, now).steps]) {
+    const spot = bestSpotAmong(hosts, seat, now, own)
+    if (spot) return spot
+  }
+  return undefined
 }

@@ -1,6 +1,16 @@
 import { offerOf, type LabNode, type Reading } from '../../model/node'
-import { addTo, mapResources, noResources, type Resources } from '../../model/resources'
+import { addTo, coverage, fits, mapResources, noResources, type Resources } from '../../model/resources'
+import type { Booking, Claim } from '../state'
 import { offerLostTo, smoothedOutsideUse } from './outside-use'
+
+/** A task counts at the larger of its request and its use, so a slow starter keeps its room. */
+function heldBy({ request, usage, state }: Booking): Resources {
+  return {
+    cpuMilli: state === 'paused' ? 0 : Math.max(request.cpuMilli, usage?.cpuMilli ?? 0),
+    memoryMiB: Math.max(request.memoryMiB, usage?.memoryMiB ?? 0),
+    gpus: request.gpus,
+  }
+}
 
 /** A node, as room for tasks. */
 export class Host {
@@ -9,12 +19,20 @@ export class Host {
   /** The part of the offer that outside use takes away. */
   outside = noResources()
   readonly booked = noResources()
+  /** The part of `booked` that warned tasks hold. */
+  readonly leaving = noResources()
   /** Below zero when tasks or outside work have grown past the offer. */
   free = noResources()
+  claims: Claim[] = []
+  readonly bookings = new Set<Booking>()
   private outsideUse = noResources()
 
   constructor(public node: LabNode) {
     this.update(node)
+  }
+
+  get label(): string {
+    return this.node.settings.label ?? ''
   }
 
   update(node: LabNode): void {
@@ -29,8 +47,29 @@ export class Host {
     this.update(this.node)
   }
 
-  book(amount: Resources, times: 1 | -1): void {
-    addTo(this.booked, amount, times)
-    addTo(this.free, amount, -times)
+  book(booking: Booking, sign: 1 | -1): void {
+    if (sign > 0) booking.held = heldBy(booking)
+    this.bookings[sign > 0 ? 'add' : 'delete'](booking)
+    addTo(this.booked, booking.held, sign)
+    addTo(this.free, booking.held, -sign)
+    if (booking.state === 'leaving') addTo(this.leaving, booking.held, sign)
+  }
+
+  /** Before a new ledger counts the bookings in again. */
+  clear(): void {
+    this.claims = []
+    for (const booking of this.bookings) this.book(booking, -1)
+  }
+
+  /** Whether `need` would fit if none of Labyard's tasks were there. */
+  couldHold(need: Resources): boolean {
+    return fits(
+      need,
+      mapResources((kind) => this.offer[kind] - this.outside[kind]),
+    )
+  }
+
+  coverage(need: Resources): number {
+    return coverage(need, this.free)
   }
 }

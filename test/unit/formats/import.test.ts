@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { importHadoop, MAX_FILE_BYTES } from '../../../src-main/formats/hadoop'
+import { importHadoop } from '../../../src-main/formats/hadoop'
+import { MAX_FILE_BYTES } from '../../../src-main/model/file-size'
 import { MAX_DEPTH, MAX_QUEUES } from '../../../src-main/model/queues/config'
 import { jobLimitsOf } from '../../../src-main/model/queues/limits'
 import { capacityXml, codesOf, fairXml, ignoredIn, queueAt, refusalOf, routeOf, sharesOf } from './support'

@@ -1,7 +1,7 @@
 import type { ControllerErrors, InputErrors, QueueErrors } from '../../../model/notices'
 import { formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
-import { amountOf } from './jobs'
+import { amountOf, count, whoIn } from './jobs'
 
 export const inputErrors: Words<InputErrors> = {
   badRequest: ({ field, detail }) => `The request is not valid${field && ` at ${field}`}. ${detail}`,
@@ -13,7 +13,9 @@ export const inputErrors: Words<InputErrors> = {
     `"${text}" does not set a variable. Write NAME=value, with letters, digits and _ in the name.`,
   badTarget: ({ text }) => `"${text}" is not an address. Write user@host, user@host:port or an SSH alias.`,
   badPort: ({ text }) => `"${text}" is not a port. Use a number from 1 to 65535.`,
-  badPercent: ({ text }) => `"${text}" is not a percentage from 0 to 100.`,
+  badNumber: ({ text }) => `"${text}" is not a number that fits here.`,
+  badShare: ({ text }) =>
+    `"${text}" is not a share. Write a percentage like 25%, a weight like 2w, or an amount like 8 or 64G.`,
   outOfRange: ({ least, most }) => `Use a value from ${least} to ${most}.`,
   emptyCommand: () => 'Give a command to run.',
   zeroByte: () => 'This holds a zero byte, which Linux cannot pass to a program.',
@@ -23,6 +25,12 @@ export const inputErrors: Words<InputErrors> = {
   unknownTask: ({ id, index }) => `Job ${id} has no task ${index}.`,
   unknownNode: ({ name }) => `There is no node named ${name}.`,
   unknownMember: ({ name }) => `There is no member named ${name}. Add them first.`,
+  unknownGroup: ({ name }) => `There is no group named ${name}.`,
+  memberBusy: ({ name }) => `${name} has unfinished jobs. Cancel them or wait, then try again.`,
+  ownerStays: ({ name }) => `${name} runs this lab's controller, and so stays a member and an admin.`,
+  jobHasEnded: ({ id }) => `Job ${id} has already ended.`,
+  adminsOnly: () => 'Only an admin of the lab may do this.',
+  notYourJob: ({ id }) => `Job ${id} is another member's, and you do not administer its queue.`,
   fitsNoNode: ({ request, largest }) =>
     `No node that it may use can hold ${formatResources(request)}. The largest that fits is ${formatResources(largest)}.`,
 }
@@ -34,10 +42,27 @@ export const queueErrors: Words<QueueErrors> = {
   notALeaf: ({ queue }) => `${queue} is divided into other queues. Choose one of those.`,
   overQueueMaximum: ({ queue, resource, maximum }) =>
     `${queue} may use at most ${amountOf(resource, maximum)}. Ask for less, or choose another queue.`,
-  guaranteesDoNotAddUp: ({ queue, total }) =>
-    `The guarantees inside ${queue} add up to ${Number(total.toFixed(2))}%. They must add up to 100%.`,
+  amountsOverParent: ({ queue }) => `The queues inside ${queue} are guaranteed more than it is.`,
+  labelNotAllowed: ({ queue, label }) => `${queue} may not use nodes labelled ${label}.`,
+  refusedByRule: ({ member }) => `The lab's rules give ${member} no queue. Name one, or ask an admin.`,
+  guaranteesDoNotAddUp: ({ queue, total, label }) =>
+    `The guarantees inside ${queue}${label && ` for the label ${label}`} add up to ${Number(total.toFixed(2))}%. They must add up to 100%.`,
   guaranteeOverMaximum: ({ queue }) => `${queue} is guaranteed more than its maximum.`,
-  queueInUse: ({ queue }) => `${queue} has unfinished jobs, so it cannot be deleted, renamed or divided yet.`,
+  tooManyJobs: (limit) =>
+    `${whoIn(limit)} may have only ${count(limit.most, 'unfinished job')}. Submit again when some have ended.`,
+  tooManyTasks: (limit) =>
+    `${whoIn(limit)} may have only ${count(limit.most, 'active task')}, and this job alone has more.`,
+  queueStopped: ({ queue }) => `${queue} is stopped. It finishes its jobs and accepts no more.`,
+  mayNotSubmit: ({ member, queue }) =>
+    `${member} may not submit to ${queue}. Choose another queue, or ask an admin for access.`,
+  mayNotAdminister: ({ queue }) => `Only an admin of ${queue} may do this.`,
+  priorityTooHigh: ({ queue, most }) => `In ${queue}, members may give a priority of at most ${most}.`,
+  prioritiesOff: ({ queue }) => `${queue} has priorities switched off.`,
+  planChanged: () =>
+    'The queues were changed by someone else while you edited them. Nothing was applied. Start again from theirs.',
+  unknownRevision: ({ revision }) => `There is no version ${revision} of the queues.`,
+  queueInUse: ({ queue }) =>
+    `${queue} has unfinished jobs, so it cannot be deleted, renamed or divided yet. Move them, or stop it and wait.`,
   tooManyQueues: ({ most, deepest }) => `A lab may have ${most} queues, nested ${deepest} deep.`,
 }
 
@@ -50,5 +75,6 @@ export const controllerErrors: Words<ControllerErrors> = {
   newerDatabase: ({ file }) => `${file} was written by a newer Labyard. Update Labyard to open it.`,
   storageFailed: ({ detail }) =>
     `Labyard cannot use its database (${detail}). Running tasks carry on. Check the disk, then start Labyard again.`,
+  cannotSave: ({ file, detail }) => `${file} could not be saved (${detail}). Choose another place.`,
   internal: ({ detail }) => `Labyard hit a fault of its own: ${detail}`,
 }

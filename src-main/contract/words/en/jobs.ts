@@ -8,6 +8,11 @@ export const amountOf = (resource: ResourceKind, amount: number): string =>
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`
 
+export function whoIn({ queue, member }: { queue: string; member: string | null }): string {
+  if (member === null) return queue === 'root' ? 'The lab' : queue
+  return queue === 'root' ? member : `In ${queue}, ${member}`
+}
+
 const EXIT_HINTS: Record<number, string> = {
   126: 'the program could not be run',
   127: 'the program was not found',
@@ -28,6 +33,22 @@ export const waitingReasons: Words<WaitingReasons> = {
     `It needs ${amountOf(resource, needed)}. It would fit on ${node}, but work outside Labyard uses ${formatAmount(resource, outside)} there.`,
   queueAtMaximum: ({ queue, resource, maximum }) =>
     `It would take ${queue} past its maximum of ${amountOf(resource, maximum)}.`,
+  noNodeMatches: ({ label }) =>
+    `No node ${label ? `with the label ${label}` : 'without a label'} matches where the job may run. Check its node, rack, label and exclusions.`,
+  runningJobsLimit: (limit) => `${whoIn(limit)} may have only ${count(limit.most, 'job')} running at once.`,
+  activeTasksLimit: (limit) => `${whoIn(limit)} may have only ${count(limit.most, 'task')} in running jobs.`,
+  memberLimit: ({ queue, member, percent }) =>
+    `${member} has reached one member's limit in ${queue}, now ${Number(percent.toFixed(1))}% of the lab.`,
+  driversLimit: ({ queue }) => `Drivers already hold their share of ${queue}.`,
+  behindInLine: ({ id }) => `Its queue is strictly first in, first out, and job ${id} is ahead of it.`,
+  awaitingPreferred: () => 'It waits a few seconds for its preferred node or rack before it goes elsewhere.',
+  hasReservation: ({ node }) => `It has reserved ${node}, and starts when enough tasks there have ended.`,
+  roomIsReserved: ({ node, id }) =>
+    `The room on ${node} is reserved for job ${id}. A job that is restartable, or whose time limit ends first, could use it meanwhile.`,
+  preempting: ({ node }) =>
+    `Room is being taken back for it on ${node}. It starts when the warned tasks have stopped.`,
+  borrowersHold: ({ queue, borrowers }) =>
+    `${queue} is short of its guarantee, but the room is lent to jobs that cannot be preempted: ${borrowers.map((borrower) => `${borrower.member} in ${borrower.queue}`).join(', ')}.`,
   starting: () => 'It is about to start.',
 }
 
@@ -35,6 +56,7 @@ export const endings: Words<Endings> = {
   exited: ({ code }) =>
     `Exited with code ${code}${code in EXIT_HINTS ? `, which usually means ${EXIT_HINTS[code]}` : ''}.`,
   cancelled: () => 'Cancelled.',
+  preempted: ({ node }) => `Preempted on ${node} to give room back. It starts again when there is room.`,
   timeLimit: ({ seconds }) => `Stopped at its time limit of ${formatDuration(seconds)}.`,
   noFolder: ({ folder, node }) =>
     `The working folder ${folder} does not exist on ${node}, or may not be entered.`,

@@ -10,7 +10,7 @@ export const nodeErrors: Words<NodeErrors> = {
   connectionRefused: ({ host }) =>
     `${host} refused the connection. Check the port, and that sshd runs there.`,
   hostUnreachable: ({ host }) => `${host} does not answer. Check that it is on, and your network or VPN.`,
-  connectionLost: ({ detail }) => `The connection was lost (${detail}). Labyard keeps trying.`,
+  connectionLost: ({ detail }) => `The connection was lost (${detail}). Check the machine and your network.`,
   notSsh: ({ host, detail }) => `${host} did not complete an SSH handshake (${detail}). Check the port.`,
   proxyUnsupported: ({ host }) =>
     `Your SSH configuration reaches ${host} through ProxyJump or ProxyCommand, which Labyard cannot use. Forward a port with "ssh -L" and add that.`,
@@ -23,7 +23,7 @@ export const nodeErrors: Words<NodeErrors> = {
   fingerprintDiffers: ({ host, fingerprint }) =>
     `The host key of ${host} has the fingerprint ${fingerprint}, not the one you gave, so nothing was sent. Check the address.`,
   loginRefused: ({ host, user }) =>
-    `${host} accepted none of your keys for ${user}. Check the user name, or give the key file that ssh uses.`,
+    `${host} accepted none of your keys for ${user}. Check the user name, or give the key file that ssh uses. A node that is already added waits for you to reconnect it.`,
   passwordNeeded: ({ host, user }) =>
     `${host} accepted none of your keys for ${user}. To type a password, use the window or a terminal.`,
   wrongPassword: ({ host, user }) => `${host} refused the password for ${user}. Check both, then try again.`,
@@ -48,6 +48,12 @@ export const nodeErrors: Words<NodeErrors> = {
     `The test job did not run properly (${detail}). Try a folder on a local disk.`,
   agentFailed: ({ detail }) => `The node's agent reported: ${detail}`,
   launchRefused: ({ detail }) => `It could not start a task (${detail}). Labyard tries again shortly.`,
+  onboardingCut: ({ folder }) =>
+    `The connection broke part-way, so ${folder} and perhaps Labyard's key are still on the machine. Add it again to finish.`,
+  channelRefused: () =>
+    'The machine refused a session. Labyard needs two on one connection, so set MaxSessions to 2 or more in its sshd_config.',
+  notAnswering: () => 'Its reading is overdue, so nothing new starts there until it answers.',
+  nodeIsLost: ({ name }) => `${name} was declared lost. Reconnect it first.`,
   alreadyAdded: ({ name }) => `This machine is already in the lab, as ${name}.`,
   memoryOverMachine: ({ memoryMiB }) =>
     `The machine has only ${formatMemory(memoryMiB)} of memory. Offer no more than that.`,

@@ -1,0 +1,34 @@
+import type { AuditEntries } from '../../../model/notices'
+import { formatResources } from '../../../model/units'
+import type { Words } from '../catalogue'
+
+const MOST_NAMED = 6
+
+function listed(verb: string, paths: string[]): string[] {
+  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : ''
+  return paths.length > 0 ? [`${verb} ${paths.slice(0, MOST_NAMED).join(', ')}${more}`] : []
+}
+
+export const auditEntries: Words<AuditEntries> = {
+  queuesApplied({ revision, added, changed, removed, labChanged }) {
+    const parts = [...listed('added', added), ...listed('changed', changed), ...listed('deleted', removed)]
+    return `Applied version ${revision} of the queues: ${[...parts, ...(labChanged ? ['changed settings for the whole lab'] : [])].join('; ') || 'no change'}.`
+  },
+  memberSaved: ({ name, groups, admin }) =>
+    `Made ${name} ${admin ? 'an admin' : 'a member'}, in ${groups.join(', ') || 'no group'}.`,
+  memberRenamed: ({ from, to }) => `Renamed the member ${from} to ${to}.`,
+  memberRemoved: ({ name }) => `Removed the member ${name}.`,
+  groupAdded: ({ name }) => `Added the group ${name}.`,
+  groupRemoved: ({ name }) => `Removed the group ${name}.`,
+  nodeAdded: ({ name }) => `Added the node ${name}.`,
+  nodeChanged: ({ name, offer, label, rack }) =>
+    `Set ${name} to offer ${formatResources(offer)}${label && `, with the label ${label}`}${rack && `, in the rack ${rack}`}.`,
+  nodeReconnected: ({ name }) => `Logged in afresh to ${name}.`,
+  nodeDeclaredLost: ({ name }) => `Declared ${name} lost.`,
+  nodeRemoved: ({ name, outputsDeleted }) =>
+    `Removed the node ${name}${outputsDeleted ? ' and deleted its outputs' : ''}.`,
+  submittedFor: ({ id, member }) => `Submitted job ${id} for ${member}.`,
+  cancelledFor: ({ id, member }) => `Cancelled job ${id} of ${member}.`,
+  jobMoved: ({ id, from, to }) => `Moved job ${id} from ${from} to ${to}.`,
+  jobReprioritised: ({ id, from, to }) => `Changed the priority of job ${id} from ${from} to ${to}.`,
+}

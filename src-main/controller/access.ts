@@ -1,0 +1,110 @@
+// Every decision about who may do or see what is made in this file.
+import type { Method, ValidInput } from '../contract/inputs'
+import type { Job } from '../model/job'
+import type { Member } from '../model/members'
+import { Refusal } from '../model/notices'
+import { grantOf } from '../model/queues/access'
+import { findLeaf } from '../model/queues/routing'
+import type { Queue } from '../model/queues/tree'
+import type { Call } from './call'
+
+/** Whether the caller may see a job's name, command, environment, folder and log. A queue's admin may not. */
+export const maySeeInside = (caller: Member, job: Job): boolean => caller.admin || caller.name === job.member
+
+const queuesOf = ({ lab }: Call) => lab.context.scheduler.ledger.queues
+
+function administers(call: Call, job: Job): boolean {
+  const queue = queuesOf(call).get(job.queue)
+  return call.caller.admin || (queue !== undefined && grantOf(call.caller, 'administer', queue) !== undefined)
+}
+
+function checkPriority(member: Member, queue: Queue, priority: number): void {
+  const most = queue.settings.maxPriority ?? Infinity
+  if (priority > Math.max(0, most) && !grantOf(member, 'administer', queue)) {
+    throw new Refusal('priorityTooHigh', { queue: queue.path, most: Math.max(0, most) }, 'priority')
+  }
+}
+
+/** A job is judged by its member's rights, whoever submits it. */
+export function checkMaySubmit(member: Member, queue: Queue, priority: number): void {
+  if (!grantOf(member, 'submit', queue))
+    throw new Refusal('mayNotSubmit', { member: member.name, queue: queue.path }, 'queue')
+  checkPriority(member, queue, priority)
+}
+
+function anyMember(): void {}
+
+function admins(_: unknown, { caller }: Call): void {
+  if (!caller.admin) throw new Refusal('adminsOnly', {})
+}
+
+function insiders({ id }: { id: number }, call: Call): void {
+  if (!maySeeInside(call.caller, call.lab.jobs.record(id))) throw new Refusal('notYourJob', { id })
+}
+
+function managedJob(id: number, call: Call): Job {
+  const job = call.lab.jobs.record(id)
+  if (job.member !== call.caller.name && !administers(call, job))
+    throw new Refusal('mayNotAdminister', { queue: job.queue })
+  return job
+}
+
+const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
+  'lab.status': anyMember,
+  'settings.get': admins,
+  'settings.update': admins,
+  'audit.list': admins,
+
+  'members.list': anyMember,
+  'members.add': admins,
+  'members.update': admins,
+  'members.remove': admins,
+  'groups.list': anyMember,
+  'groups.add': admins,
+  'groups.remove': admins,
+
+  'queues.list': anyMember,
+  'queues.plan': anyMember,
+  'queues.history': admins,
+  'queues.apply': admins,
+  'queues.readHadoop': admins,
+  'queues.writeHadoop': admins,
+
+  'nodes.list': anyMember,
+  'nodes.show': anyMember,
+  'nodes.add': admins,
+  'nodes.answer': admins,
+  'nodes.abandon': admins,
+  'nodes.reconnect': admins,
+  'nodes.retry': admins,
+  'nodes.update': admins,
+  'nodes.declareLost': admins,
+  'nodes.remove': admins,
+  'nodes.folders': admins,
+
+  // The queue is known only once the rules have been applied, so submission then calls `checkMaySubmit`.
+  'jobs.submit'(input, call) {
+    if (input.member !== undefined && input.member !== call.caller.name) admins(input, call)
+  },
+  'jobs.runAgain': insiders,
+  'jobs.log': insiders,
+  'jobs.list': anyMember,
+  'jobs.show': anyMember,
+  'jobs.wait': anyMember,
+  'jobs.cancel': ({ ids }, call) => ids.forEach((id) => managedJob(id, call)),
+  'jobs.prioritise'({ id, priority }, call) {
+    const job = managedJob(id, call)
+    const queue = queuesOf(call).get(job.queue)
+    if (queue) checkPriority(call.caller, queue, priority)
+  },
+  'jobs.move'({ id, queue }, call) {
+    const job = managedJob(id, call)
+    const target = findLeaf(queuesOf(call), queue)
+    if (!grantOf(call.caller, 'administer', target))
+      checkMaySubmit(call.lab.members.named(job.member), target, job.priority)
+  },
+}
+
+export function checkAccess<M extends Method>(method: M, input: ValidInput<M>, call: Call): void {
+  RULES[method](input, call)
+}

@@ -1,0 +1,13 @@
+import type { Member } from '../model/members'
+import type { Audit } from './audit'
+import type { Conversations } from './conversations'
+import type { Lab } from './lab'
+
+/** One request's surroundings. */
+export interface Call {
+  lab: Lab
+  /** As the transport identified them. */
+  caller: Member
+  audit: Audit
+  conversations: Conversations
+}

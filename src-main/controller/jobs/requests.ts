@@ -1,0 +1,121 @@
+import type { ValidInput } from '../../contract/inputs'
+import { checkJobSpec, defaultJobName, type Job } from '../../model/job'
+import { notice, Refusal } from '../../model/notices'
+import { findLeaf, route } from '../../model/queues/routing'
+import { stoppedBy, type Queue } from '../../model/queues/tree'
+import { checkMaySubmit } from '../access'
+import type { Call } from '../call'
+import type { LiveJob } from './live-job'
+
+type JobRequest = Pick<Job, 'name' | 'member' | 'priority' | 'spec' | 'taskCount'> & {
+  queue: string | undefined
+}
+
+export function requestFrom(input: ValidInput<'jobs.submit'>, { caller }: Call): JobRequest {
+  const {
+    command,
+    workdir,
+    env,
+    cpuMilli,
+    memoryMiB,
+    gpus,
+    timeLimitSeconds,
+    restartable,
+    node,
+    rack,
+    preferred,
+    label,
+    exclude,
+  } = input
+  const placement = { node, rack, preferred, label, exclude }
+  return {
+    name: input.name?.trim() || defaultJobName(command),
+    member: input.member ?? caller.name,
+    queue: input.queue,
+    priority: input.priority,
+    spec: {
+      command,
+      workdir,
+      env,
+      request: { cpuMilli, memoryMiB, gpus },
+      timeLimitSeconds,
+      placement,
+      restartable,
+    },
+    taskCount: input.taskCount,
+  }
+}
+
+function checkOpen(queue: Queue): void {
+  const stopped = stoppedBy(queue)
+  if (stopped) throw new Refusal('queueStopped', { queue: stopped.path }, 'queue')
+}
+
+function checkPriorities({ settings, path }: Queue, priority: number): void {
+  if (priority !== 0 && !settings.priorities) throw new Refusal('prioritiesOff', { queue: path }, 'priority')
+}
+
+export function submit(
+  { lab, caller, audit }: Call,
+  { name, spec, taskCount, priority, ...request }: JobRequest,
+): { id: number } {
+  const { scheduler, store, clock } = lab.context
+  checkJobSpec(spec)
+  const member = lab.members.named(request.member)
+  const queue = route(scheduler.ledger.plan, scheduler.ledger.queues, member, request.queue)
+  checkMaySubmit(member, queue, priority)
+  checkOpen(queue)
+  checkPriorities(queue, priority)
+  const { node, exclude = [] } = spec.placement
+  if (node !== undefined) lab.fleet.named(node, 'node')
+  for (const excluded of exclude) lab.fleet.named(excluded, 'exclude')
+
+  const fresh = { state: 'waiting', cancelRequested: false, startedAt: null, endedAt: null } as const
+  const job = {
+    name,
+    member: member.name,
+    queue: queue.path,
+    priority,
+    spec,
+    taskCount,
+    submittedAt: clock.now(),
+    ...fresh,
+  }
+  scheduler.checkAdmissible(lab.jobs.demandOf({ ...job, id: 0 }))
+  const { id } = lab.jobs.track(store.jobs.insert(job)).record
+  if (member !== caller) audit(notice('submittedFor', { id, member: member.name }))
+  return { id }
+}
+
+function unfinished({ lab }: Call, id: number): LiveJob {
+  const job = lab.jobs.live.get(id)
+  if (!job) throw new Refusal('jobHasEnded', { id })
+  return job
+}
+
+export function move(call: Call, { id, queue: name }: ValidInput<'jobs.move'>): void {
+  const job = unfinished(call, id)
+  const [from, queue] = [job.record.queue, findLeaf(call.lab.context.scheduler.ledger.queues, name)]
+  if (queue.path === from) return
+  checkOpen(queue)
+  call.lab.jobs.change(job, { queue: queue.path })
+  call.audit(notice('jobMoved', { id, from, to: queue.path }))
+}
+
+export function prioritise(call: Call, { id, priority }: ValidInput<'jobs.prioritise'>): void {
+  const job = unfinished(call, id)
+  const from = job.record.priority
+  if (priority === from) return
+  checkPriorities(findLeaf(call.lab.context.scheduler.ledger.queues, job.record.queue), priority)
+  call.lab.jobs.change(job, { priority })
+  call.audit(notice('jobReprioritised', { id, from, to: priority }))
+}
+
+export function cancel({ lab, caller, audit }: Call, ids: number[]): void {
+  for (const id of ids) {
+    const job = lab.jobs.live.get(id)
+    if (!job || job.record.cancelRequested) continue
+    lab.attempts.cancel(job)
+    if (job.record.member !== caller.name) audit(notice('cancelledFor', { id, member: job.record.member }))
+  }
+}

@@ -1,0 +1,46 @@
+import type { ValidInput } from '../contract/inputs'
+import { notice, Refusal } from '../model/notices'
+import type { Call } from './call'
+import { followName } from './queues'
+
+export function updateMember(
+  call: Call,
+  { name, ...change }: ValidInput<'members.update'>,
+  field = 'name',
+): void {
+  const { lab, audit } = call
+  const member = lab.members.named(name, 'name')
+  const before = { ...member }
+  lab.members.update(member, change, field)
+  if (member.admin !== before.admin || member.groups.join('\n') !== before.groups.join('\n'))
+    audit(notice('memberSaved', member))
+  if (member.name === before.name) return
+  audit(notice('memberRenamed', { from: before.name, to: member.name }))
+  lab.jobs.renameMember(before.name, member.name)
+  followName(call, 'member', before.name, member.name)
+}
+
+export function removeMember(call: Call, name: string): void {
+  const { lab, audit } = call
+  const member = lab.members.named(name, 'name')
+  for (const { record } of lab.jobs.live.values())
+    if (record.member === member.name) throw new Refusal('memberBusy', { name })
+  lab.members.remove(member)
+  audit(notice('memberRemoved', { name: member.name }))
+  followName(call, 'member', member.name, null)
+}
+
+export function removeGroup(call: Call, name: string): void {
+  call.lab.members.removeGroup(name)
+  call.audit(notice('groupRemoved', { name }))
+  followName(call, 'group', name, null)
+}
+
+export function updateSettings(call: Call, { adminName, keepAwake }: ValidInput<'settings.update'>): void {
+  const { members } = call.lab
+  if (adminName !== undefined) {
+    updateMember(call, { name: members.settings.adminName, newName: adminName }, 'adminName')
+    members.changeSettings({ welcomed: true })
+  }
+  if (keepAwake) members.changeSettings({ keepAwake })
+}

@@ -1,0 +1,62 @@
+import { dominantShare, RESOURCE_KINDS, type ResourceKind, type Resources } from '../../model/resources'
+import { loadOf, type Partition } from '../queues/partition'
+import type { QueueShare } from '../queues/usage'
+
+/** How well served a queue is. Lower goes first, field by field. */
+export interface Standing {
+  /** Below its minimum, ordinary, or entitled only to leftovers. */
+  tier: 0 | 1 | 2
+  load: number
+  /** The sum of its shares, so that the next resource decides a tie. */
+  breadth: number
+  isAtGuarantee: boolean
+}
+
+export function standingOf(share: QueueShare, used: Resources, { compared }: Partition): Standing {
+  const part = (kind: ResourceKind) => (compared[kind] > 0 ? used[kind] / compared[kind] : 0)
+  const ofGuarantee = loadOf(used, share.guarantee, compared)
+  const rest = {
+    breadth: (part('cpuMilli') + part('memoryMiB') + part('gpus')) / (share.weight || 1),
+    isAtGuarantee: ofGuarantee >= 1,
+  }
+
+  const [leading] = RESOURCE_KINDS.filter((kind) => compared[kind] > 0 && share.minimum[kind] > 0).sort(
+    (a, b) => part(b) - part(a),
+  )
+  if (leading && used[leading] < share.minimum[leading])
+    return { tier: 0, load: used[leading] / share.minimum[leading], ...rest }
+  const load = share.weight === undefined ? ofGuarantee : dominantShare(used, compared) / share.weight
+  return Number.isFinite(load)
+    ? { tier: 1, load, ...rest }
+    : { tier: 2, load: dominantShare(used, compared), ...rest }
+}
+
+export function compareStandings(a: QueueShare, ofA: Standing, b: QueueShare, ofB: Standing): number {
+  // As in YARN's priority-utilization: priority decides, but never against a queue that is short of its guarantee.
+  const byPriority =
+    a.parent?.queue.settings.childOrder === 'priority'
+      ? (b.queue.config.priority ?? 0) - (a.queue.config.priority ?? 0)
+      : 0
+  if (byPriority !== 0) return Number(ofA.isAtGuarantee) - Number(ofB.isAtGuarantee) || byPriority
+  return ofA.tier - ofB.tier || ofA.load - ofB.load
+}
+
+function oldestIn({ lanes, children, seats }: QueueShare): number {
+  if (seats === 0) return Infinity
+  const ids = [...lanes.all().map((lane) => lane.seats[0].job.demand.id), ...children.map(oldestIn)]
+  return ids.reduce((oldest, id) => Math.min(oldest, id))
+}
+
+export function siblingOrder(
+  parent: QueueShare,
+  partition: Partition,
+  now: number,
+): (a: QueueShare, b: QueueShare) => number {
+  if (parent.queue.settings.childOrder === 'age') return (a, b) => oldestIn(a) - oldestIn(b)
+  const standing = (share: QueueShare) => (share.standing ??= standingOf(share, share.used, partition))
+  return (a, b) =>
+    compareStandings(a, standing(a), b, standing(b)) ||
+    standing(a).breadth - standing(b).breadth ||
+    a.recentUse(now, partition.compared) - b.recentUse(now, partition.compared) ||
+    b.guarantee.memoryMiB - a.guarantee.memoryMiB
+}

@@ -1,0 +1,19 @@
+import { unpromisedRoom } from '../placement/reservations'
+import type { Round } from '../round'
+import { isPreemptible, type Claim } from '../state'
+import { deficitOf, fewestVictims, youngestFirst } from './victims'
+
+/** Takes back a reservation's room from those who backfilled, once they are all that stands in its way. */
+export function giveWay(round: Round, claim: Claim): void {
+  const { host, seat } = claim
+  const promised = [...host.bookings].filter(
+    (booking) => booking.backfill && booking.state !== 'leaving' && isPreemptible(booking.seat),
+  )
+  const victims = fewestVictims(deficitOf(seat.need, unpromisedRoom(host)), promised, {
+    gives: ({ held }) => held,
+    compare: youngestFirst,
+  })
+  if (!victims?.length) return
+  for (const victim of victims) round.preempt(victim)
+  claim.firm = true
+}

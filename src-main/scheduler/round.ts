@@ -1,0 +1,76 @@
+import type { Ledger } from './ledger'
+import { orderingOf } from './ordering/orderings'
+import type { Spot } from './placement/choose'
+import type { Host } from './placement/host'
+import type { Booking, Claim, Decision, Seat } from './state'
+
+/** One scheduling pass: each move that it makes is booked at once and recorded for the controller to carry out. */
+export class Round {
+  readonly decisions: Decision[] = []
+  /** When time alone may change the outcome. */
+  wakeAt = Infinity
+
+  constructor(
+    readonly ledger: Ledger,
+    readonly now: number,
+  ) {}
+
+  wake(time: number): void {
+    this.wakeAt = Math.min(this.wakeAt, time)
+  }
+
+  /** Starts the seat's next task, or resumes its paused one. */
+  run(seat: Seat, { host, backfill }: Spot, claim?: Claim): void {
+    if (seat.paused) return this.decide('resume', seat.paused, 'running')
+    if (claim) this.ledger.countClaim(claim, -1)
+    const booking = this.book(seat, host, { backfill }, 1)
+    orderingOf(seat).onStart?.(seat, this.now)
+    this.decisions.push({ kind: 'start', booking })
+  }
+
+  book(seat: Seat, host: Host, more: Partial<Booking>, fromWaiting: 0 | 1): Booking {
+    const { job } = seat
+    const times = { startedAt: this.now, changedAt: this.now, pausedMs: 0 }
+    const booking: Booking = {
+      seat,
+      host,
+      request: job.request,
+      held: job.request,
+      state: 'running',
+      backfill: false,
+      ...times,
+      ...more,
+    }
+    this.ledger.change(job, () => {
+      job.waitingTasks -= fromWaiting
+      job.hasStarted = true
+      job.bookings.add(booking)
+    })
+    this.ledger.countBooking(booking, 1, this.now)
+    return booking
+  }
+
+  preempt(booking: Booking): void {
+    this.decide('preempt', booking, 'leaving')
+  }
+
+  pause(booking: Booking): void {
+    this.decide('pause', booking, 'paused')
+  }
+
+  setState(booking: Booking, state: Booking['state']): void {
+    this.ledger.countBooking(booking, -1, this.now)
+    if (booking.state === 'paused') booking.pausedMs += this.now - booking.changedAt
+    // A paused task wakes only to stop, and its CPUs are another's by now.
+    if (booking.state === 'paused' && state === 'leaving')
+      Object.assign(booking, { request: { ...booking.request, cpuMilli: 0 }, usage: undefined })
+    Object.assign(booking, { state, changedAt: this.now })
+    this.ledger.countBooking(booking, 1, this.now)
+    if (state !== 'running') this.ledger.epoch++
+  }
+
+  private decide(kind: Decision['kind'], booking: Booking, state: Booking['state']): void {
+    this.setState(booking, state)
+    this.decisions.push({ kind, booking })
+  }
+}

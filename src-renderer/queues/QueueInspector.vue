@@ -1,0 +1,61 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { isLeaf, stoppedBy } from '../../src-main/model/queues/tree'
+import { formatResources } from '../../src-main/model/units'
+import { t } from '../app/i18n'
+import ShareStanding from '../parts/ShareStanding.vue'
+import QueueAccess from './QueueAccess.vue'
+import { useQueues } from './context'
+
+const { selected, live, propose } = useQueues()
+const view = computed(() => live.value.get(selected.value.path))
+const stopper = computed(() => stoppedBy(selected.value))
+const toggleStopped = () =>
+  propose(() => (selected.value.config.stopped = selected.value.config.stopped ? undefined : true))
+</script>
+
+<template>
+  <div class="row">
+    <h2 class="grow">{{ selected.path }}</h2>
+    <button @click="toggleStopped">{{ t(selected.config.stopped ? 'queues.start' : 'queues.stop') }}</button>
+  </div>
+  <p v-if="stopper" class="banner warning">{{ t('queues.stoppedBy', { queue: stopper.path }) }}</p>
+  <dl v-if="view" class="facts">
+    <div v-for="term in ['guaranteed', 'maximum', 'used', 'wanted'] as const" :key="term">
+      <dt>{{ t(`queues.parts.${term}`) }}</dt>
+      <dd>{{ formatResources(view[term]) }}</dd>
+    </div>
+    <div>
+      <dt>{{ t('terms.fairShare') }}</dt>
+      <dd><ShareStanding :holding="view" /></dd>
+    </div>
+    <div v-if="isLeaf(selected)">
+      <dt>{{ t('queueSettings.ordering') }}</dt>
+      <dd>{{ t(`queueChoices.${selected.settings.ordering}`) }}</dd>
+    </div>
+  </dl>
+  <table v-if="view?.members.length" :aria-label="t('members.title')">
+    <thead>
+      <tr>
+        <th>{{ t('terms.inUse') }}</th>
+        <th>{{ t('terms.fairShare') }}</th>
+      </tr>
+    </thead>
+    <tbody>
+      <tr v-for="member in view.members" :key="member.name">
+        <td class="wide">
+          <strong>{{ member.name }}</strong>
+          <div>{{ formatResources(member.used) }}</div>
+        </td>
+        <td><ShareStanding :holding="member" /></td>
+      </tr>
+    </tbody>
+  </table>
+  <QueueAccess />
+</template>
+
+<style scoped>
+.facts {
+  grid-template-columns: 1fr 1fr;
+}
+</style>

@@ -1,0 +1,53 @@
+<script setup lang="ts">
+import { computed, provide, toRef } from 'vue'
+import type { PlanView } from '../../src-main/contract/views'
+import { useLive } from '../app/lab'
+import DraftBar from './DraftBar.vue'
+import QueueInspector from './QueueInspector.vue'
+import QueueToolbar from './QueueToolbar.vue'
+import { QUEUES } from './context'
+import ReviewDialog from './dialogs/ReviewDialog.vue'
+import { createEditor } from './editor'
+import QueueSettings from './settings/QueueSettings.vue'
+import QueueTree from './tree/QueueTree.vue'
+
+const props = defineProps<{ inForce: PlanView }>()
+const editor = createEditor(toRef(props, 'inForce'))
+const { isEditing, reviewing, selected, label } = editor
+const { data: views } = useLive('queues.list', ['queues', 'jobs', 'offers'], () => ({ label: label.value }))
+const { data: members } = useLive('members.list', ['members'])
+const { data: groups } = useLive('groups.list', ['members'])
+
+provide(QUEUES, {
+  ...editor,
+  live: computed(() => new Map(views.value?.map((view) => [view.path, view]))),
+  members: computed(() => members.value ?? []),
+  groups: computed(() => groups.value ?? []),
+})
+</script>
+
+<template>
+  <QueueToolbar />
+  <div class="workspace">
+    <QueueTree />
+    <aside class="panel stack" :aria-label="selected.path">
+      <QueueSettings v-if="isEditing" />
+      <QueueInspector v-else />
+    </aside>
+  </div>
+  <DraftBar v-if="isEditing" />
+  <ReviewDialog v-if="reviewing" />
+</template>
+
+<style scoped>
+.workspace {
+  display: grid;
+  flex: 1 1 0;
+  grid-template: minmax(0, 1fr) / minmax(0, 1fr) clamp(250px, 30%, 400px);
+  gap: 14px;
+  min-height: 260px;
+}
+aside {
+  overflow: auto;
+}
+</style>
