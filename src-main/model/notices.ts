@@ -28,7 +28,7 @@ export interface WaitingReasons {
   driversLimit: { queue: string }
   behindInLine: { id: number }
   awaitingPreferred: None
-  hasReservation: { node: string }
+  hasReservation: { node: string; request: Resources }
   roomIsReserved: { node: string; id: number }
   preempting: { node: string }
   borrowersHold: { queue: string; borrowers: { member: string; queue: string }[] }

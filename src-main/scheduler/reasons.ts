@@ -93,7 +93,11 @@ export function whyWaiting(ledger: Ledger, job: QueuedJob, now: number): Waiting
   if (ledger.hosts.length === 0) return notice('noNodes', {})
   const [claim] = job.claims
   if (claim?.firm) return notice('preempting', { node: claim.host.node.name })
-  if (claim) return borrowersReason(claim.seat) ?? notice('hasReservation', { node: claim.host.node.name })
+  if (claim)
+    return (
+      borrowersReason(claim.seat) ??
+      notice('hasReservation', { node: claim.host.node.name, request: job.request })
+    )
 
   const seat = job.seats.find((candidate) => !nodesReason(candidate)) ?? job.seats[0]
   const maximum = maximumInTheWay(seat)

@@ -25,6 +25,7 @@ export default {
     stop: 'Stop',
     start: 'Restart',
     setAs: '({share})',
+    holds: 'Holds {amount}',
     short: '{amount} short',
     parts: {
       guaranteed: 'Guaranteed',

@@ -37,7 +37,7 @@ const toggleStopped = () =>
   <table v-if="view?.members.length" :aria-label="t('members.title')">
     <thead>
       <tr>
-        <th>{{ t('terms.inUse') }}</th>
+        <th>{{ t('terms.member') }}</th>
         <th>{{ t('terms.fairShare') }}</th>
       </tr>
     </thead>
@@ -45,7 +45,7 @@ const toggleStopped = () =>
       <tr v-for="member in view.members" :key="member.name">
         <td class="wide">
           <strong>{{ member.name }}</strong>
-          <div>{{ formatResources(member.used) }}</div>
+          <small class="muted">{{ t('queues.holds', { amount: formatResources(member.used) }) }}</small>
         </td>
         <td><ShareStanding :holding="member" /></td>
       </tr>
@@ -57,5 +57,8 @@ const toggleStopped = () =>
 <style scoped>
 .facts {
   grid-template-columns: 1fr 1fr;
+}
+td small {
+  display: block;
 }
 </style>

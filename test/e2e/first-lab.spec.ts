@@ -62,7 +62,9 @@ test('an admin adds three machines, and a large job runs on the only one with fr
   await submitFromForm(page, { Command: 'sleep 600 & sleep 601', Node: 'small' })
   await expect.poll(() => machines[0].running(/^sleep 60/)).toHaveLength(2)
   await goTo(page, 'Overview')
-  await expect(page.getByRole('row', { name: 'second large' })).toContainText('It needs 24 GiB of memory')
+  await expect(page.getByRole('row', { name: 'second large' })).toContainText(
+    '24 GiB, and has reserved roomy',
+  )
   await picture(page, 'overview')
 
   await goTo(page, 'Jobs')

@@ -17,10 +17,10 @@ export interface PlanDifferences {
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null
 
-function differences(before: object, after: object, except?: string): Difference[] {
+export function settingDifferences(before: object, after: object, except?: string): Difference[] {
   const [from, to] = [before as Record<string, unknown>, after as Record<string, unknown>]
   const isSame = (a: unknown, b: unknown) =>
-    a === b || (isObject(a) && isObject(b) && differences(a, b).length === 0)
+    a === b || (isObject(a) && isObject(b) && settingDifferences(a, b).length === 0)
   return Object.keys({ ...from, ...to })
     .filter((key) => key !== except && !isSame(from[key], to[key]))
     .map((key) => ({ key, from: from[key], to: to[key] }))
@@ -30,13 +30,13 @@ export function planDifferences(before: QueuePlan, after: QueuePlan): PlanDiffer
   const [old, fresh] = [resolveQueues(before.root), resolveQueues(after.root)]
   const changed = [...fresh.values()].map(({ path, config }) => ({
     path,
-    settings: differences(old.get(path)?.config ?? config, config, 'children'),
+    settings: settingDifferences(old.get(path)?.config ?? config, config, 'children'),
   }))
   return {
     added: [...fresh.keys()].filter((path) => !old.has(path)),
     removed: [...old.keys()].filter((path) => !fresh.has(path)),
     changed: changed.filter(({ settings }) => settings.length > 0),
-    lab: differences(before, after, 'root'),
+    lab: settingDifferences(before, after, 'root'),
   }
 }
 

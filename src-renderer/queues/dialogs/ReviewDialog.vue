@@ -1,8 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { known } from '../../../src-main/model/known'
-import { DEFAULTS } from '../../../src-main/model/queues/config'
-import { isUnchanged, planDifferences, type Difference } from '../../../src-main/model/queues/differences'
+import { DEFAULTS, newQueue } from '../../../src-main/model/queues/config'
+import {
+  isUnchanged,
+  planDifferences,
+  settingDifferences,
+  type Difference,
+} from '../../../src-main/model/queues/differences'
 import { amountsOf, resolveShares } from '../../../src-main/model/queues/shares'
 import { listQueues } from '../../../src-main/model/queues/tree'
 import { formatResources } from '../../../src-main/model/units'
@@ -44,7 +49,11 @@ const entries = computed(() => {
     }
     const shareLine =
       share.from === share.to ? [] : [t(isNew.has(queue.path) ? 'queues.added' : 'queues.shareMoves', share)]
-    return { name: queue.path, lines: [...shareLine, ...(settings.get(queue.path) ?? []).map(inWords)] }
+    const { config, path } = queue
+    const own = isNew.has(path)
+      ? settingDifferences(newQueue(config.name, config.guarantee), config, 'children')
+      : settings.get(path)
+    return { name: path, lines: [...shareLine, ...(own ?? []).map(inWords)] }
   })
   const gone = removed.map((name) => ({ name, lines: [t('queues.deleted')] }))
   return [...gone, { name: t('queues.wholeLab'), lines: labChanges.map(inWords) }, ...ofQueues].filter(

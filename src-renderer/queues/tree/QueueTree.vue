@@ -12,16 +12,17 @@ const search = ref('')
 const matching = computed(() =>
   queues.value.filter((queue) => queue.path.includes(search.value.trim()) || queue === selected.value),
 )
-const { list, containerProps, wrapperProps, scrollTo } = useVirtualList(matching, {
+// The list makes whatever it holds deeply reactive, so it is given only positions.
+const positions = computed(() => [...matching.value.keys()])
+const { list, containerProps, wrapperProps, scrollTo } = useVirtualList(positions, {
   itemHeight: ROW_HEIGHT,
   overscan: 2,
 })
+const visible = computed(() => list.value.flatMap(({ data }) => matching.value[data] ?? []))
 
 watch(
   () => selected.value.config,
-  () =>
-    list.value.some(({ data }) => data === selected.value) ||
-    scrollTo(matching.value.indexOf(selected.value)),
+  () => visible.value.includes(selected.value) || scrollTo(matching.value.indexOf(selected.value)),
   { flush: 'post' },
 )
 
@@ -52,7 +53,7 @@ const keyOf = (config: object) => keys.get(config) ?? keys.set(config, Symbol())
     </div>
     <div v-bind="containerProps" class="rows">
       <div v-bind="wrapperProps">
-        <QueueRow v-for="{ data } in list" :key="keyOf(data.config)" :queue="data" />
+        <QueueRow v-for="queue in visible" :key="keyOf(queue.config)" :queue="queue" />
       </div>
     </div>
     <small class="row wrap muted">

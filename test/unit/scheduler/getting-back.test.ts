@@ -27,7 +27,7 @@ test('a reserved node takes only work that ends before the reservation starts', 
     lab.start({ timeLimitSeconds: limit, seconds: 99 }),
   )
   expect([endless.running, long.running, short.running]).toEqual([0, 0, 1])
-  expect([lab.why(large), lab.why(long)]).toEqual([
+  expect([lab.why(large), lab.why(long)]).toMatchObject([
     { code: 'hasReservation', params: { node: 'n' } },
     { code: 'roomIsReserved', params: { node: 'n', id: large.id } },
   ])

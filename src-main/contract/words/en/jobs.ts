@@ -42,7 +42,8 @@ export const waitingReasons: Words<WaitingReasons> = {
   driversLimit: ({ queue }) => `Drivers already hold their share of ${queue}.`,
   behindInLine: ({ id }) => `Its queue is strictly first in, first out, and job ${id} is ahead of it.`,
   awaitingPreferred: () => 'It waits a few seconds for its preferred node or rack before it goes elsewhere.',
-  hasReservation: ({ node }) => `It has reserved ${node}, and starts when enough tasks there have ended.`,
+  hasReservation: ({ node, request }) =>
+    `It needs ${formatResources(request)}, and has reserved ${node}. It starts when enough tasks there have ended.`,
   roomIsReserved: ({ node, id }) =>
     `The room on ${node} is reserved for job ${id}. A job that is restartable, or whose time limit ends first, could use it meanwhile.`,
   preempting: ({ node }) =>
