@@ -18,7 +18,7 @@ function peerOver(stream: Duplex, maxLength?: number): JSONRPCServerAndClient {
   const cutOff = () => stream.destroy()
   stream.on('error', cutOff).on('close', () => peer.rejectAllPendingRequests('closed'))
   stream
-    .pipe(split(JSON.parse, { maxLength }))
+    .pipe(split('\n', JSON.parse, { maxLength }))
     .on('error', cutOff)
     .on('data', (message: unknown) => void peer.receiveAndSend(message).catch(cutOff))
   return peer

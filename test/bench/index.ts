@@ -2,9 +2,11 @@ import { availableParallelism, cpus } from 'node:os'
 import { TestLab } from '../lab/lab'
 import { jobs } from './jobs'
 import { printHeader } from './measure'
+import { queues } from './queues'
+import { scheduler } from './scheduler'
 import { window } from './window'
 
-const parts = { jobs, window }
+const parts = { jobs, scheduler, queues, window }
 const chosen = process.argv.slice(1)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)

@@ -25,3 +25,8 @@ export function report(measure, value, unit, { aim, peer } = {}) {
   cells.push(...(peer ? [`${peer[0]}: ${figure(peer[1], unit)}`, figure(value / peer[1], '')] : ['', '']))
   console.log(`| ${cells.join(' | ')} |`)
 }
+
+/** No other scheduler is run here, so the peer of a large tree is a small one. */
+export function reportSizes(measure, [small, large], unit) {
+  report(`${measure}, 1,000 queues`, large, unit, { peer: ['10 queues', small] })
+}

@@ -1,20 +1,8 @@
 import { goTo, launchApp } from '../lab/window'
+import { clickToPaint } from './in-page'
 import { medianOf, millisecondsOf, report } from './measure'
 
 const HISTORY = 100_000
-
-/** From a click to the frame that first shows `selector`, measured inside the page. */
-export function clickToPaint(locator, selector) {
-  return locator.evaluate(async (element, selector) => {
-    const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
-    const start = performance.now()
-    element.click()
-    do await new Promise((resolve) => setTimeout(resolve))
-    while (!document.querySelector(selector))
-    await frame()
-    return performance.now() - start
-  }, selector)
-}
 
 export async function window(lab) {
   await lab.serve()

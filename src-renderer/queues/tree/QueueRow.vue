@@ -71,9 +71,11 @@ const change = (part: keyof Share, value: Share[keyof Share]) =>
       />
       <div v-else class="value clip">
         {{ formatPercent(own[part].memoryMiB) }}
-        <span v-if="formatMeasure(share[part]) !== formatPercent(own[part].memoryMiB)" class="muted">{{
-          t('queues.setAs', { share: formatMeasure(share[part]) })
-        }}</span>
+        <span
+          v-if="queue.parent && formatMeasure(share[part]) !== formatPercent(own[part].memoryMiB)"
+          class="muted"
+          >{{ t('queues.setAs', { share: formatMeasure(share[part]) }) }}</span
+        >
       </div>
       <small class="clip muted">{{ formatResources(amountsOf(own[part], total)) }}</small>
     </div>

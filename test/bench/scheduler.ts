@@ -1,0 +1,57 @@
+import { VirtualLab } from '../lab/virtual-lab'
+import { median, reportSizes } from './measure'
+import { leafNumber, planWith, QUEUE_COUNTS } from './trees'
+
+const [NODES, TASKS] = [50, 10_000]
+
+/** A fixed sequence, so that every run has the same workload. */
+function picker() {
+  let state = 1
+  return (count) => (state = (state * 48_271) % 2_147_483_647) % count
+}
+
+function backlog(queues) {
+  const pick = picker()
+  const nodes = Array.from({ length: NODES }, (_, index) => [`n${index}`, { cpus: 32, memoryMiB: 131_072 }])
+  const lab = new VirtualLab(planWith(queues), Object.fromEntries(nodes))
+  for (let task = 0; task < TASKS; task++) {
+    const shape = { cpus: 2 ** pick(4), memoryMiB: 1024 * 2 ** pick(5), restartable: pick(4) === 0 }
+    lab.submit({
+      queue: leafNumber(pick(queues)),
+      member: `member${pick(3)}`,
+      seconds: 60 + pick(600_000) / 100,
+      ...shape,
+    })
+  }
+  return lab
+}
+
+/** Times the scheduler's own work, without the virtual lab's. */
+function timePasses(queues) {
+  const lab = backlog(queues)
+  const times = []
+  const pass = lab.scheduler.pass.bind(lab.scheduler)
+  lab.scheduler.pass = (now) => {
+    const start = performance.now()
+    const result = pass(now)
+    times.push(performance.now() - start)
+    return result
+  }
+  const placed = lab.pass().tasks.size
+  lab.run(3000)
+  const later = times.slice(1).sort((a, b) => a - b)
+  return {
+    rate: (placed * 1000) / times[0],
+    usual: median(later),
+    slow: later[Math.floor(later.length * 0.99)],
+  }
+}
+
+export function scheduler() {
+  timePasses(QUEUE_COUNTS[0])
+  const results = QUEUE_COUNTS.map(timePasses)
+  const of = (key) => results.map((result) => result[key])
+  reportSizes('Scheduler: placements a second, filling an empty lab', of('rate'), '')
+  reportSizes('Scheduler: a pass in a full lab, median', of('usual'), ' ms')
+  reportSizes('Scheduler: a pass in a full lab, 99th percentile', of('slow'), ' ms')
+}
