@@ -1,5 +1,11 @@
 // npm run bench [the names of some parts]
+import { build } from 'vite'
 import { runOnElectronsNode, withDisplay } from './runtime.js'
 
-const load = `import('vite').then((vite) => vite.runnerImport('./test/bench/index.ts'))`
-runOnElectronsNode(['--eval', load, '--', ...process.argv.slice(2)], withDisplay)
+// Bundled as the app is, because a module loader's indirection would be timed with the scheduler.
+await build({
+  configFile: false,
+  logLevel: 'warn',
+  build: { ssr: 'test/bench/index.ts', outDir: 'out/bench' },
+})
+runOnElectronsNode(['out/bench/index.js', ...process.argv.slice(2)], withDisplay)

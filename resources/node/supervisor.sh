@@ -14,14 +14,15 @@ exit_patience=2
 seconds_since() {
   eval "first=\${$1_$attempt-}"
   age=$((now - ${first:-$now}))
-  [ -n "$first" ] || ! eval "$1_$attempt=$now"
+  [ -n "$first" ] || ! eval "$1_$attempt=$now timers_$attempt=\"\$timers_$attempt $1_$attempt\""
 }
 
 # Warns the processes in `pids` the first time, and kills them once the grace period has passed.
 end_processes() {
   pause=0.2 warning=TERM
   if [ -s "$folder/warning" ]; then read -r warning grace <"$folder/warning"; fi
-  if ! seconds_since warned; then
+  # A cancel that follows a preemption's warning starts afresh.
+  if ! seconds_since "warned_${warning}_$grace"; then
     signal_processes "$warning"
     signal_processes CONT
   elif [ "$age" -ge "$grace" ]; then
@@ -62,7 +63,7 @@ has_runner() {
 retire() {
   if [ -d "$folder" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1 - - - - - -" || return; fi
   retired="$retired active/$attempt"
-  unset "warned_$attempt" "exited_$attempt"
+  eval "unset \$timers_$attempt timers_$attempt"
 }
 
 supervise() {

@@ -4,7 +4,7 @@ import type { Job } from '../model/job'
 import type { Member } from '../model/members'
 import { Refusal } from '../model/notices'
 import { grantOf } from '../model/queues/access'
-import { findLeaf } from '../model/queues/routing'
+import { findLeaf, route } from '../model/queues/routing'
 import type { Queue } from '../model/queues/tree'
 import type { Call } from './call'
 
@@ -100,8 +100,13 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'jobs.move'({ id, queue }, call) {
     const job = managedJob(id, call)
     const target = findLeaf(queuesOf(call), queue)
-    if (!grantOf(call.caller, 'administer', target))
-      checkMaySubmit(call.lab.members.named(job.member), target, job.priority)
+    if (grantOf(call.caller, 'administer', target)) return
+    const member = call.lab.members.named(job.member)
+    const { plan, queues } = call.lab.context.scheduler.ledger
+    // A move gets no further than a submission would.
+    if (route(plan, queues, member, target.path) !== target)
+      throw new Refusal('mayNotSubmit', { member: member.name, queue: target.path }, 'queue')
+    checkMaySubmit(member, target, job.priority)
   },
 }
 

@@ -1,17 +1,17 @@
 import type { Result } from '../contract/api'
 import type { Method, ValidInput } from '../contract/inputs'
-import { exportHadoop, importHadoop } from '../formats/hadoop'
+import { exportHadoop } from '../formats/hadoop'
 import { nodePath, offerOf } from '../model/node'
 import { notice } from '../model/notices'
 import type { Call } from './call'
 import { readLog } from './jobs/logs'
 import { cancel, move, prioritise, requestFrom, submit } from './jobs/requests'
 import { removeGroup, removeMember, updateMember, updateSettings } from './people'
-import { applyPlan, planView } from './queues'
+import { applyPlan, planView, readHadoop } from './queues'
 import { jobDetail, jobList } from './views/jobs'
 import { labStatus } from './views/lab'
 import { nodeDetail, nodeView } from './views/nodes'
-import { memberList, previewOf, queueList } from './views/queues'
+import { memberList, queueList } from './views/queues'
 
 type Answer<M extends Method> = Result<M> extends undefined ? void : Result<M>
 type Handlers = { [M in Method]: (input: ValidInput<M>, call: Call) => Answer<M> | Promise<Answer<M>> }
@@ -36,10 +36,7 @@ export const handlers: Handlers = {
   'queues.plan': ({ revision }, { lab }) => planView(lab, revision),
   'queues.history': (_, { lab }) => lab.context.store.history.revisions(),
   'queues.apply': ({ plan, basedOn }, call) => applyPlan(call, plan, basedOn),
-  'queues.readHadoop'({ text }, { lab }) {
-    const { plan, notices } = importHadoop(text)
-    return { plan, notices, queues: previewOf(lab, plan) }
-  },
+  'queues.readHadoop': ({ text }, call) => readHadoop(call, text),
   'queues.writeHadoop'({ format }, { lab }) {
     const { ledger } = lab.context.scheduler
     return exportHadoop(ledger.plan, format, ledger.partition('').total)

@@ -26,6 +26,8 @@ export function removeMember(call: Call, name: string): void {
   for (const { record } of lab.jobs.live.values())
     if (record.member === member.name) throw new Refusal('memberBusy', { name })
   lab.members.remove(member)
+  // No member can have this name, so whoever takes theirs next sees nothing of their jobs.
+  lab.context.store.jobs.renameMember(member.name, `${member.name} (removed)`)
   audit(notice('memberRemoved', { name: member.name }))
   followName(call, 'member', member.name, null)
 }

@@ -1,4 +1,7 @@
+import type { Result } from '../contract/api'
 import type { PlanView } from '../contract/views'
+import { importHadoop } from '../formats/hadoop'
+import { DEFAULT_REQUEST } from '../model/job'
 import { notice, Refusal } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import { isUnchanged, planDifferences } from '../model/queues/differences'
@@ -7,6 +10,7 @@ import { planProblems } from '../model/queues/problems'
 import { isLeaf, resolveQueues } from '../model/queues/tree'
 import type { Call } from './call'
 import type { Lab } from './lab'
+import { previewOf } from './views/queues'
 
 export function planView(lab: Lab, revision: number | undefined): PlanView {
   const stored = lab.context.store.history.plan(revision)
@@ -51,6 +55,23 @@ export function applyPlan(
   lab.jobs.reschedule(plan)
   changes.note('queues')
   return { revision }
+}
+
+/** What a Hadoop file would give this lab. It changes nothing. */
+export function readHadoop({ lab, caller }: Call, text: string): Result<'queues.readHadoop'> {
+  const { plan, notices } = importHadoop(text)
+  const plain = {
+    id: 0,
+    member: caller.name,
+    taskCount: 1,
+    priority: 0,
+    restartable: false,
+    placement: {},
+    submittedAt: 0,
+  }
+  const queues = lab.context.scheduler.leavesRefusing(plan, { ...plain, request: DEFAULT_REQUEST })
+  if (queues.length > 0) notices.push(notice('queuesTooSmall', { queues, request: DEFAULT_REQUEST }))
+  return { plan, notices, queues: previewOf(lab, plan) }
 }
 
 /** Access follows a new name, and does not wait for the next holder of an old one. */

@@ -94,6 +94,7 @@ export interface QueueErrors {
   prioritiesOff: { queue: string }
   planChanged: None
   unknownRevision: { revision: number }
+  queuesTooSmall: { queues: string[]; request: Resources }
   queueInUse: { queue: string }
   tooManyQueues: { most: number; deepest: number }
 }

@@ -2,7 +2,7 @@ import { known } from '../model/known'
 import type { QueuePlan } from '../model/queues/config'
 import { jobLimitsOf, roundedMemory, type QueueJobLimits } from '../model/queues/limits'
 import { resolveQueues, type Queue, type Queues } from '../model/queues/tree'
-import { addTo, noResources } from '../model/resources'
+import { addTo, mapResources, noResources } from '../model/resources'
 import type { Host } from './placement/host'
 import { JobCounts } from './queues/job-limits'
 import { laneOf } from './queues/lanes'
@@ -185,7 +185,13 @@ export class Ledger {
       usage.seats += sign
       if (usage.waitingTasks === 0) usage.shortSince = {}
     }
-    for (const share of seat.leaf.lineage) share.parkedIn = -1
+    for (const share of seat.leaf.lineage) {
+      share.parkedIn = -1
+      if (sign < 0) continue
+      const { smallestNeed, seats } = share
+      share.smallestNeed =
+        seats === 1 ? seat.need : mapResources((kind) => Math.min(smallestNeed[kind], seat.need[kind]))
+    }
   }
 
   /** A job that must run on one node has that node's label. */

@@ -6,6 +6,7 @@ import { orderingOf } from './ordering/orderings'
 import { bestSpotAmong } from './placement/choose'
 import { usableHosts } from './placement/filters'
 import type { Host } from './placement/host'
+import { contenders } from './queues/contenders'
 import { loadOf } from './queues/partition'
 import { maximumInTheWay, shareHold } from './queues/share-limits'
 import type { QueuedJob, Seat } from './state'
@@ -23,17 +24,12 @@ function nodesReason(seat: Seat): WaitingReason | undefined {
 }
 
 function strictReason(ledger: Ledger, seat: Seat, now: number): WaitingReason | undefined {
-  const ordering = orderingOf(seat)
-  if (!ordering.strict) return undefined
+  if (!orderingOf(seat).strict) return undefined
   const claiming = [...ledger.claims].map((claim) => claim.seat).filter(({ leaf }) => leaf === seat.leaf)
-  const inLine = seat.leaf.lanes
-    .all()
-    .map(({ seats }) => seats[0])
-    .filter((other) => !ledger.jobCounts.holdOn(other.job) && !shareHold(other))
-  const first =
-    claiming[0] ??
-    inLine.reduce((best, other) => (ordering.compare(other, best, now) < 0 ? other : best), seat)
-  return first === seat ? undefined : notice('behindInLine', { id: first.job.demand.id })
+  const [first] = [...claiming, ...contenders(ledger, seat.leaf, now).map(({ seats }) => seats[0])].filter(
+    ({ paused }) => !paused,
+  )
+  return first && first !== seat ? notice('behindInLine', { id: first.job.demand.id }) : undefined
 }
 
 /** Those who hold what this queue is guaranteed, with tasks that cannot be preempted. */

@@ -20,10 +20,10 @@ export class Round {
   }
 
   /** Starts the seat's next task, or resumes its paused one. */
-  run(seat: Seat, { host, backfill }: Spot, claim?: Claim): void {
+  run(seat: Seat, { host, yieldsTo }: Spot, claim?: Claim): void {
     if (seat.paused) return this.decide('resume', seat.paused, 'running')
     if (claim) this.ledger.countClaim(claim, -1)
-    const booking = this.book(seat, host, { backfill }, 1)
+    const booking = this.book(seat, host, { yieldsTo }, 1)
     orderingOf(seat).onStart?.(seat, this.now)
     this.decisions.push({ kind: 'start', booking })
   }
@@ -37,7 +37,6 @@ export class Round {
       request: job.request,
       held: job.request,
       state: 'running',
-      backfill: false,
       ...times,
       ...more,
     }

@@ -4,14 +4,16 @@ import { Refusal, type WaitingReason } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import { sumResources } from '../model/resources'
 import { checkAdmissible } from './admission'
+import { serveClaims } from './claims'
 import { Ledger } from './ledger'
 import { Host } from './placement/host'
 import { restoreShares } from './preemption/restore'
 import { rotateSlices } from './preemption/slices'
+import { countsAsRunning } from './queues/job-limits'
 import { maximumInTheWay } from './queues/share-limits'
 import { whyWaiting } from './reasons'
 import { Round } from './round'
-import { serveClaims, Serving } from './serving'
+import { Serving } from './serving'
 import type { Booking, Decision, Demand, QueuedJob } from './state'
 
 /** Looking for tasks to preempt costs as much as there is running, so it is done no more often than this. */
@@ -24,7 +26,6 @@ export class Scheduler {
   private readonly jobs = new Map<number, QueuedJob>()
   /** The time of the last event that gave one. */
   private now = 0
-  private servedEpoch = -1
   private nextPreemptionAt = -Infinity
   /** A parked task whose preference widens then. */
   private wakeAt = Infinity
@@ -42,7 +43,6 @@ export class Scheduler {
     for (const claim of this.ledger.claims) claim.seat.job.claims.clear()
     for (const host of this.hosts.values()) host.clear()
     this.ledger = new Ledger(plan, [...this.hosts.values()])
-    this.servedEpoch = -1
     for (const job of this.jobs.values()) {
       job.demand = renew(job.demand)
       this.ledger.countWhole(this.ledger.seat(job), 1, this.now)
@@ -81,6 +81,19 @@ export class Scheduler {
     this.ledger.epoch++
   }
 
+  /** The leaves of a plan that is not in force which would refuse `demand` on today's nodes. */
+  leavesRefusing(plan: QueuePlan, demand: Omit<Demand, 'queue'>): string[] {
+    const ledger = new Ledger(plan, this.ledger.hosts)
+    return ledger.partition('').leaves.flatMap(({ queue: { path } }) => {
+      try {
+        checkAdmissible(ledger, this.seated({ ...demand, queue: path }, 1, false, ledger))
+        return []
+      } catch {
+        return path
+      }
+    })
+  }
+
   /** Throws the refusal that a new job would get. */
   checkAdmissible(demand: Demand): void {
     checkAdmissible(this.ledger, this.seated(demand, demand.taskCount, false))
@@ -99,8 +112,7 @@ export class Scheduler {
     for (const claim of job.claims) ledger.countClaim(claim, -1)
     ledger.countWhole(job, -1, this.now)
     try {
-      if (demand.queue !== job.demand.queue)
-        this.checkMove(job, this.seated(demand, job.waitingTasks, job.hasStarted))
+      if (demand.queue !== job.demand.queue) this.checkMove(job, this.seated(demand, job.waitingTasks, false))
       job.demand = demand
     } finally {
       ledger.countWhole(ledger.seat(job), 1, this.now)
@@ -170,24 +182,21 @@ export class Scheduler {
 
   private serve(round: Round): void {
     const { ledger } = this
-    serveClaims(round)
-    // A newcomer that can start would pass work that an earlier pass parked, which must get its chance to reserve.
-    if (ledger.epoch === this.servedEpoch) {
-      if (!ledger.partitions().some((partition) => new Serving(round, partition).next())) return
-      ledger.epoch++
-    }
     for (;;) {
-      const before = round.decisions.length
+      serveClaims(round)
+      const [decisions, claims] = [round.decisions.length, ledger.claims.size]
       for (const partition of ledger.partitions()) new Serving(round, partition).serveAll()
-      // Whom a reservation binds depends on what everyone holds, which each start changes.
-      if (ledger.claims.size === 0 || round.decisions.length === before) break
+      // Whom a reservation binds depends on what everyone holds, which each start and each new claim changes.
+      if (ledger.claims.size === 0 || (round.decisions.length === decisions && ledger.claims.size === claims))
+        break
       ledger.epoch++
     }
-    this.servedEpoch = ledger.epoch
   }
 
   private checkMove(job: QueuedJob, moved: QueuedJob): void {
     checkAdmissible(this.ledger, moved)
+    const hold = countsAsRunning(job) && this.ledger.jobCounts.holdOn(moved)
+    if (hold) throw Refusal.of({ ...hold, field: 'queue' })
     for (const { host } of job.bookings) {
       const together = [...job.bookings].filter((other) => other.host.label === host.label)
       const maximum = maximumInTheWay({
@@ -198,8 +207,8 @@ export class Scheduler {
     }
   }
 
-  private seated(demand: Demand, waitingTasks: number, hasStarted: boolean): QueuedJob {
-    return this.ledger.seat({ demand, waitingTasks, hasStarted, bookings: new Set(), claims: new Set() })
+  private seated(demand: Demand, waitingTasks: number, hasStarted: boolean, ledger = this.ledger): QueuedJob {
+    return ledger.seat({ demand, waitingTasks, hasStarted, bookings: new Set(), claims: new Set() })
   }
 
   private roundAt(now: number): Round {

@@ -71,8 +71,8 @@ export interface Booking {
   /** When it was started, paused or resumed. */
   changedAt: number
   pausedMs: number
-  /** It started in reserved room, on the promise of giving way. */
-  backfill: boolean
+  /** It started in room that this job had reserved, on the promise of giving way to it. */
+  yieldsTo?: QueuedJob
   /** Its place in line while it is paused. */
   turn?: Seat
 }
@@ -83,6 +83,9 @@ export interface Claim {
   host: Host
   /** Tasks are being preempted for it. Otherwise it is a reservation, which waits for tasks to end. */
   firm: boolean
+  since: number
+  /** How often it has given up one node for another. */
+  moves: number
 }
 
 export interface Decision {

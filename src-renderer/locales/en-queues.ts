@@ -173,7 +173,7 @@ export default {
     rulesOverride: 'The rules apply even to a job that names a queue.',
     compareBy: 'A task must fit in every resource either way.',
     allocationUnitMiB: 'Memory requests are rounded up to a multiple of this.',
-    tolerancePercent: 'A queue this little over its guarantee is not preempted.',
+    tolerancePercent: 'Queues this near their guarantees do not preempt each other.',
     sharedLabels: 'Their idle nodes also take jobs without a label.',
     sharedJobLimit: 'One number, of which each leaf gets a part as large as its guarantee.',
     jobs: 'For the whole lab.',

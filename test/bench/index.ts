@@ -7,7 +7,7 @@ import { scheduler } from './scheduler'
 import { window } from './window'
 
 const parts = { jobs, scheduler, queues, window }
-const chosen = process.argv.slice(1)
+const chosen = process.argv.slice(2)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)
 printHeader()

@@ -15,7 +15,7 @@ async function timeEditor(lab, page, count) {
     return clickToPaint(page.getByRole('link', { name: 'Queues' }), '.queue-row[aria-label]')
   })
   await button('Edit').click()
-  const guarantee = page.getByRole('row', { name: /leaf/ }).first().getByLabel('Guarantee')
+  const guarantee = page.getByRole('row', { name: /leaf/ }).first().getByLabel('Guarantee', { exact: true })
   times['Editor: a keystroke to its error'] = await medianOf(7, async () => {
     await guarantee.fill('10')
     return typeToPaint(guarantee, '20', '.banner.danger')

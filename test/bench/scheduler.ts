@@ -38,7 +38,7 @@ function timePasses(queues) {
     return result
   }
   const placed = lab.pass().tasks.size
-  lab.run(3000)
+  lab.run(400)
   const later = times.slice(1).sort((a, b) => a - b)
   return {
     rate: (placed * 1000) / times[0],

@@ -107,6 +107,9 @@ test('every kind of setting can be edited, mistakes show as they are typed, and 
   await expect(page.getByText('"lots" is not a share')).toBeVisible()
   await expect(button(page, 'Review changes')).toBeDisabled()
   await fillIn(row(page, 'root.extra'), { Guarantee: '25' })
+  await field(row(page, 'root.extra'), 'Name').fill('default')
+  await expect(page.getByText('The name default is already in use.')).toBeVisible()
+  await field(row(page, 'root.extra'), 'Name').fill('extra')
   await button(page, 'Fit siblings').click()
   await expect(field(row(page, 'root.default'), 'Guarantee')).toHaveValue('75%')
   await field(page, 'Nodes that the shares are of').selectOption('a100')
@@ -150,6 +153,7 @@ test('every kind of setting can be edited, mistakes show as they are typed, and 
 
   const { plan } = await lab.call('queues.plan')
   expect(plan).toMatchObject({
+    defaultQueue: 'root.default',
     ...{ allocationUnitMiB: 2048, sharedLabels: ['a100'], sharedJobLimit: { form: 'running', jobs: 50 } },
     ...{
       namedLimits: [{ member: 'ada', activeTasks: 7 }],

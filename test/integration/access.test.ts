@@ -18,7 +18,7 @@ async function labOfFour(labSettings = {}) {
     rmSync(folder, { recursive: true })
   })
   const as = (actor) => clientOver(hosted.controller.openSession(actor))
-  const people = { admin: as({ kind: 'owner' }) }
+  const people = { as, admin: as({ kind: 'owner' }) }
   for (const [name, groups] of Object.entries({
     ada: ['imaging'],
     bo: ['staff', 'imaging'],
@@ -110,6 +110,18 @@ test('an owner cannot move a job to a queue that they may not use', async () => 
   )
 })
 
+test('a move cannot get round rules that override', async () => {
+  const { ada, lead } = await labOfFour({
+    rules: [{ match: 'everyone', name: '', queue: 'students' }],
+    rulesOverride: true,
+  })
+  const move = { id: (await submit(ada)).id, queue: 'staff' }
+  expect([await outcome(ada.call('jobs.move', move)), await outcome(lead.call('jobs.move', move))]).toEqual([
+    'mayNotSubmit',
+    'ok',
+  ])
+})
+
 test('rules choose the queue, in order, unless the job names one', async () => {
   const rules = [
     { match: 'member', name: 'cy', queue: null },
@@ -131,7 +143,7 @@ test('rules choose the queue, in order, unless the job names one', async () => {
 })
 
 test('access follows a rename, and ends with removal for whoever takes the name next', async () => {
-  const { admin, lead } = await labOfFour()
+  const { admin, lead, as } = await labOfFour()
   const mayUse = (member) => outcome(submit(admin, { member, queue: 'staff' }))
   await admin.call('members.update', { name: 'lead', newName: 'chief' })
   expect([await mayUse('chief'), await outcome(lead.call('jobs.list', {}))]).toEqual(['ok', 'unknownMember'])
@@ -142,6 +154,7 @@ test('access follows a rename, and ends with removal for whoever takes the name 
   await admin.call('groups.remove', { name: 'imaging' })
   await admin.call('members.add', { name: 'chief', groups: ['imaging'] })
   expect(await mayUse('chief')).toBe('mayNotSubmit')
+  expect(await outcome(as({ kind: 'member', name: 'chief' }).call('jobs.log', { id: 1 }))).toBe('notYourJob')
 
   const { adminName } = await admin.call('settings.get', {})
   expect(await outcome(admin.call('members.update', { name: adminName, admin: false }))).toBe('ownerStays')

@@ -91,6 +91,14 @@ test('a Hadoop file is previewed, applied with its access and rules, and exporte
   }
 })
 
+test('the preview names queues that would refuse an ordinary job on this lab', async ({ lab }) => {
+  await lab.node('one', { cpuMilli: 1000 })
+  writeFileSync(join(lab.home, 'file.xml'), CAPACITY_FILE)
+  expect((await lab.cli('queue', 'import', 'file.xml', '--dry-run')).stderr).toContain(
+    'would be refused in root.vision.',
+  )
+})
+
 test('a bad file changes nothing, and its refusal names the place and the cause', async ({ lab }) => {
   const file = join(lab.home, 'bad.xml')
   for (const [content, cause] of [

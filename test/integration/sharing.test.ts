@@ -55,6 +55,18 @@ test('a task that ignores the warning is killed after the grace period, even if 
   expect((await lab.ended(owner)).state).toBe('succeeded')
 })
 
+test('a cancel during a long grace period sends TERM at once', async ({ lab }) => {
+  const machine = await lab.node('one', { cpuMilli: 1000 })
+  await twoQueues(lab, { warningSignal: 'USR2', graceSeconds: 600 })
+  const script = `trap 'touch ~/warned' USR2; trap 'exit 5' TERM; touch ~/started; while :; do sleep 0.1; done`
+  const id = await lab.submit(script, { restartable: true })
+  await expect.poll(() => machine.read('started')).toBe('')
+  await lab.submit('true', { queue: 'owner' })
+  await expect.poll(() => machine.read('warned')).toBe('')
+  await lab.call('jobs.cancel', { ids: [id] })
+  expect(await lab.ended(id)).toMatchObject({ state: 'cancelled', tasks: [{ exitCode: 5, attempts: 1 }] })
+})
+
 test('round robin really stops and continues processes, and paused time does not count against a limit', async ({
   lab,
 }) => {

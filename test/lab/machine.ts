@@ -141,7 +141,7 @@ export class Machine {
     this.process = spawn('unshare', [
       ...NAMESPACES,
       'sh',
-      join(import.meta.dirname, 'machine.sh'),
+      join(import.meta.dirname, '../../test/lab/machine.sh'),
       this.folder,
     ])
     this.stopped = once(this.process, 'close')

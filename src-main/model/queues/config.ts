@@ -133,7 +133,7 @@ export interface QueuePlan {
   compareBy: 'dominant' | 'memory'
   /** Memory requests are rounded up to a multiple of this. */
   allocationUnitMiB: number | null
-  /** A queue this little over its guarantee is not preempted. */
+  /** Queues this near their guarantees do not preempt each other. */
   tolerancePercent: number
   /** Labels whose idle nodes also take jobs without a label. All others are exclusive. */
   sharedLabels: string[]

@@ -70,8 +70,8 @@ function restructure(plan: QueuePlan, edit: () => void): void {
   plan.defaultQueue =
     (successor(before.get(plan.defaultQueue)) ?? after.find(isLeaf))?.path ?? plan.defaultQueue
   plan.rules.forEach((rule, index) => {
-    const [old] = targets[index] ?? []
-    const now = successor(old)
+    const [old, another] = targets[index] ?? []
+    const now = another ? undefined : successor(old)
     if (now && now.path !== old?.path) rule.queue = now.path
   })
 }

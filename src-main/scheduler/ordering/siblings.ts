@@ -31,6 +31,9 @@ export function standingOf(share: QueueShare, used: Resources, { compared }: Par
     : { tier: 2, load: dominantShare(used, compared), ...rest }
 }
 
+export const standing = (share: QueueShare, partition: Partition): Standing =>
+  (share.standing ??= standingOf(share, share.used, partition))
+
 export function compareStandings(a: QueueShare, ofA: Standing, b: QueueShare, ofB: Standing): number {
   // As in YARN's priority-utilization: priority decides, but never against a queue that is short of its guarantee.
   const byPriority =
@@ -53,10 +56,9 @@ export function siblingOrder(
   now: number,
 ): (a: QueueShare, b: QueueShare) => number {
   if (parent.queue.settings.childOrder === 'age') return (a, b) => oldestIn(a) - oldestIn(b)
-  const standing = (share: QueueShare) => (share.standing ??= standingOf(share, share.used, partition))
   return (a, b) =>
-    compareStandings(a, standing(a), b, standing(b)) ||
-    standing(a).breadth - standing(b).breadth ||
+    compareStandings(a, standing(a, partition), b, standing(b, partition)) ||
+    standing(a, partition).breadth - standing(b, partition).breadth ||
     a.recentUse(now, partition.compared) - b.recentUse(now, partition.compared) ||
     b.guarantee.memoryMiB - a.guarantee.memoryMiB
 }

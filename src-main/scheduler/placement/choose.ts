@@ -1,12 +1,12 @@
 import { fits, type Resources } from '../../model/resources'
-import type { Claim, Seat } from '../state'
+import type { Claim, QueuedJob, Seat } from '../state'
 import { mayUse, reachOf } from './filters'
 import type { Host } from './host'
 import { passClaims } from './reservations'
 
 export interface Spot {
   host: Host
-  backfill: boolean
+  yieldsTo?: QueuedJob
 }
 
 /**
@@ -33,15 +33,17 @@ export function bestSpotAmong(hosts: Host[], seat: Seat, now: number, own?: Clai
     if (!host.ready || !fits(seat.need, host.free) || !(seat.paused ?? mayUse(seat, host))) continue
     const way = host.claims.length === 0 ? 'free' : passClaims(seat, host, now, own)
     if (!way) continue
-    const score =
-      alignment(seat.need, host, seat.partition.total) - (way === 'backfill' ? BACKFILL_PENALTY : 0)
-    if (score > bestScore) [best, bestScore] = [{ host, backfill: way === 'backfill' }, score]
+    const score = alignment(seat.need, host, seat.partition.total) - (way === 'free' ? 0 : BACKFILL_PENALTY)
+    if (score > bestScore)
+      [best, bestScore] = [{ host, yieldsTo: way === 'free' ? undefined : way.seat.job }, score]
   }
   return best
 }
 
 /** Where the seat's next task can start now. `own` is the claim that it holds, whose node comes first. */
 export function chooseSpot(seat: Seat, now: number, own?: Claim): Spot | undefined {
+  if (!own && !seat.paused && !seat.job.demand.placement.preferred)
+    return bestSpotAmong(seat.partition.hosts, seat, now)
   for (const hosts of [...(own ? [[own.host]] : []), ...reachOf(seat, now).steps]) {
     const spot = bestSpotAmong(hosts, seat, now, own)
     if (spot) return spot

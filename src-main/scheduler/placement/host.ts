@@ -3,10 +3,14 @@ import { addTo, coverage, fits, mapResources, noResources, type Resources } from
 import type { Booking, Claim } from '../state'
 import { offerLostTo, smoothedOutsideUse } from './outside-use'
 
+/** One busy thread can read as 1.01 CPUs, which must not cost a whole task its place. */
+const CPU_NOISE = 1.1
+
 /** A task counts at the larger of its request and its use, so a slow starter keeps its room. */
 function heldBy({ request, usage, state }: Booking): Resources {
+  const cpuMilli = usage?.cpuMilli ?? 0
   return {
-    cpuMilli: state === 'paused' ? 0 : Math.max(request.cpuMilli, usage?.cpuMilli ?? 0),
+    cpuMilli: state === 'paused' ? 0 : cpuMilli > request.cpuMilli * CPU_NOISE ? cpuMilli : request.cpuMilli,
     memoryMiB: Math.max(request.memoryMiB, usage?.memoryMiB ?? 0),
     gpus: request.gpus,
   }

@@ -1,29 +1,38 @@
 import { addTo, dominantShare, fits, sumResources, type Resources } from '../../model/resources'
 import { orderingOf } from '../ordering/orderings'
-import { compareStandings, standingOf } from '../ordering/siblings'
+import { compareStandings, standing, standingOf } from '../ordering/siblings'
 import { occupied } from '../queues/usage'
 import { isPreemptible, type Booking, type Claim, type Seat } from '../state'
 import { usableHosts } from './filters'
 import type { Host } from './host'
 
-function endsBy({ seat, state, backfill, startedAt, pausedMs }: Booking): number {
-  if (state === 'leaving' || backfill) return 0
+/** Infinite for a task without a limit. */
+function endsBy({ seat, state, yieldsTo, startedAt, pausedMs }: Booking, waiting: Seat): number {
+  if (state === 'leaving' || yieldsTo === waiting.job) return 0
   const { timeLimitSeconds = Infinity } = seat.job.demand
   return state === 'paused' ? Infinity : startedAt + pausedMs + timeLimitSeconds * 1000
 }
 
-/** When time limits will have made room for `need`. Infinite if it waits for a task without one. */
-function roomBy(need: Resources, host: Host): number {
+/** When there will be room for `need`, if tasks end as `endOf` says. */
+function roomBy(need: Resources, host: Host, endOf: (booking: Booking) => number): number {
   const room = { ...host.free }
+  const endings = [...host.bookings]
+    .map((booking) => ({ held: booking.held, at: endOf(booking) }))
+    .filter(({ at }) => at < Infinity)
   let time = 0
-  for (const booking of [...host.bookings]
-    .filter((other) => endsBy(other) < Infinity)
-    .sort((a, b) => endsBy(a) - endsBy(b))) {
+  for (const { held, at } of endings.sort((a, b) => a.at - b.at)) {
     if (fits(need, room)) break
-    addTo(room, booking.held)
-    time = endsBy(booking)
+    addTo(room, held)
+    time = at
   }
   return fits(need, room) ? time : Infinity
+}
+
+/** For choosing a node only: a task without a limit is taken to run as long again as it has so far. */
+export function likelyWait(seat: Seat, host: Host, now: number): number {
+  const likelyEnd = (booking: Booking) =>
+    endsBy(booking, seat) < Infinity ? endsBy(booking, seat) : 2 * now - booking.startedAt
+  return Math.max(0, roomBy(seat.need, host, likelyEnd) - now)
 }
 
 /** A reservation does not bind a job that would be no better served than its holder even after starting. */
@@ -42,6 +51,9 @@ function outranks(seat: Seat, holder: Seat): boolean {
   const own = seat.leaf.lineage.findLast((share) => !holder.leaf.lineage.includes(share))
   const theirs = holder.leaf.lineage.find((share) => share.parent === own?.parent)
   if (!own || !theirs || own.parent?.queue.settings.childOrder === 'age') return false
+  // Two cheap refusals first: this is asked for every lane that fits only in reserved room.
+  if (theirs.runningTasks === 0) return false
+  if (compareStandings(own, standing(own, partition), theirs, standing(theirs, partition)) > 0) return false
   const theirStanding = standingOf(theirs, occupied(theirs), partition)
   return (
     theirStanding.load > 0 &&
@@ -54,7 +66,9 @@ function binds(reservation: Claim, seat: Seat, now: number): boolean {
   if (seat.paused || outranks(seat, reservation.seat)) return false
   const { timeLimitSeconds } = seat.job.demand
   if (timeLimitSeconds === undefined) return true
-  const startsBy = roomBy(reservation.seat.need, reservation.host)
+  const startsBy = roomBy(reservation.seat.need, reservation.host, (booking) =>
+    endsBy(booking, reservation.seat),
+  )
   return startsBy === Infinity || now + timeLimitSeconds * 1000 > startsBy
 }
 
@@ -65,13 +79,8 @@ export function unpromisedRoom(host: Host, own?: Claim): Resources {
   return room
 }
 
-/** Whether a task that fits in a node's free room may have it, given the claims there. */
-export function passClaims(
-  seat: Seat,
-  host: Host,
-  now: number,
-  own?: Claim,
-): 'free' | 'backfill' | undefined {
+/** Whether a task that fits in a node's free room may have it, given the claims there. A claim is one that it must give way to. */
+export function passClaims(seat: Seat, host: Host, now: number, own?: Claim): 'free' | Claim | undefined {
   if (own?.firm && own.host === host) return 'free'
   const room = unpromisedRoom(host, own)
   if (!fits(seat.need, room)) return undefined
@@ -79,13 +88,13 @@ export function passClaims(
   if (!reservation) return 'free'
   addTo(room, reservation.seat.need, -1)
   if (fits(seat.need, room) || !binds(reservation, seat, now)) return 'free'
-  return seat.job.demand.restartable && isPreemptible(seat) && !own ? 'backfill' : undefined
+  return seat.job.demand.restartable && isPreemptible(seat) && !own ? reservation : undefined
 }
 
 /** The node, not yet reserved, that will have room soonest or else lacks least. */
 export function hostToReserve(seat: Seat, now: number): Host | undefined {
   const options = usableHosts(seat, now)
     .filter((host) => host.claims.every(({ firm }) => firm) && host.couldHold(seat.need))
-    .map((host) => ({ host, time: roomBy(seat.need, host), coverage: host.coverage(seat.need) }))
+    .map((host) => ({ host, time: likelyWait(seat, host, now), coverage: host.coverage(seat.need) }))
   return options.sort((a, b) => (a.time === b.time ? b.coverage - a.coverage : a.time - b.time))[0]?.host
 }

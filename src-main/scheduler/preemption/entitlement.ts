@@ -17,9 +17,20 @@ function sharesOf(seat: Seat, level: Level): Usage[] {
   return level === 'fairShare' && orderingOf(seat).betweenMembers ? seat.usages : seat.leaf.lineage
 }
 
+export function timeoutOf({ queue: { settings } }: QueueShare, level: Level): number | null {
+  return level === 'guarantee' ? settings.guaranteeTimeoutSeconds : settings.fairShareTimeoutSeconds
+}
+
+/** Whether anyone at all could be entitled to the seat's tasks. */
+export function isOverShare(seat: Seat, level: Level): boolean {
+  const [own = seat.leaf] = sharesOf(seat, level)
+  return seat.partition.isForGuests || load(own, own.used, level, seat.partition) > 1 + EPSILON
+}
+
 /** A waiting task's right to take room back, at one level of entitlement. */
 export class Entitlement {
   private readonly own: Usage
+  private readonly excesses = new Map<Usage, number>()
 
   constructor(
     private readonly seat: Seat,
@@ -31,9 +42,7 @@ export class Entitlement {
   /** When it may preempt, or Infinity if it is not short. Starts and stops the clock on its going short. */
   dueAt(now: number): number {
     const { own, level } = this
-    const { settings } = this.seat.leaf.queue
-    const timeout =
-      level === 'guarantee' ? settings.guaranteeTimeoutSeconds : settings.fairShareTimeoutSeconds
+    const timeout = timeoutOf(this.seat.leaf, level)
     if (timeout === null) return Infinity
     if (!this.isShort(occupied(own))) {
       own.shortSince[level] = undefined
@@ -54,7 +63,9 @@ export class Entitlement {
     const shares = this.sharesApart(victim)
     const isStrong =
       level === 'guarantee' && load(own, sumResources([own.used, seat.need]), level, partition) <= 1 + EPSILON
-    const tolerance = level === 'guarantee' ? partition.plan.tolerancePercent / 100 : 0
+    // A small queue's whole guarantee can lie within a large one's tolerance, so it holds only while both are near theirs.
+    const usual = level === 'guarantee' ? partition.plan.tolerancePercent / 100 : 0
+    const tolerance = load(own, own.used, level, partition) >= 1 - usual ? usual : 0
 
     const isOver = (usage: Usage) => {
       const left = { ...usage.used }
@@ -73,10 +84,12 @@ export class Entitlement {
 
   /** How far over the victim is, at the level where it is least so. */
   excessOf(victim: Booking): number {
-    const loads = this.sharesApart(victim).map((usage) =>
-      load(usage, usage.used, this.level, victim.seat.partition),
-    )
-    return Math.min(Number.MAX_VALUE, ...loads)
+    const { member, partition } = victim.seat
+    const loads = () =>
+      this.sharesApart(victim).map((usage) => load(usage, usage.used, this.level, partition))
+    const excess = this.excesses.get(member) ?? Math.min(Number.MAX_VALUE, ...loads())
+    this.excesses.set(member, excess)
+    return excess
   }
 
   private isShort(used: Resources): boolean {

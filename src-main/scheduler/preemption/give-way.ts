@@ -7,7 +7,7 @@ import { deficitOf, fewestVictims, youngestFirst } from './victims'
 export function giveWay(round: Round, claim: Claim): void {
   const { host, seat } = claim
   const promised = [...host.bookings].filter(
-    (booking) => booking.backfill && booking.state !== 'leaving' && isPreemptible(booking.seat),
+    (booking) => booking.yieldsTo === seat.job && booking.state !== 'leaving' && isPreemptible(booking.seat),
   )
   const victims = fewestVictims(deficitOf(seat.need, unpromisedRoom(host)), promised, {
     gives: ({ held }) => held,

@@ -1,106 +1,128 @@
-import { mapResources } from '../../model/resources'
+import { fits, mapResources, sumResources, type Resources } from '../../model/resources'
 import { inOrder } from '../ordering/in-order'
 import { orderingOf } from '../ordering/orderings'
 import { usableHosts } from '../placement/filters'
 import type { Host } from '../placement/host'
 import { unpromisedRoom } from '../placement/reservations'
+import { isHeld } from '../queues/contenders'
 import { updateFairShares } from '../queues/fair-shares'
 import type { Partition } from '../queues/partition'
-import { COUNTING, excess, maximumInTheWay, shareHold } from '../queues/share-limits'
-import type { Level, QueueShare } from '../queues/usage'
+import { COUNTING, excess, maximumInTheWay } from '../queues/share-limits'
+import type { Level, QueueShare, Usage } from '../queues/usage'
 import type { Round } from '../round'
 import { isPreemptible, type Booking, type Seat } from '../state'
-import { Entitlement } from './entitlement'
+import { Entitlement, isOverShare, timeoutOf } from './entitlement'
 import { deficitOf, fewestVictims, youngestFirst } from './victims'
 
-/** Finding victims looks at every running task, so a leaf gives up after this many of its tasks find none. */
-const MOST_FAILURES = 8
+/** A search for victims that finds none is costly, so a leaf and a round each give up after so many. */
+const MOST_FAILURES = { leaf: 4, round: 32 }
 
 /** Guests go first and drivers last. */
 const classOf = ({ seat }: Booking): number =>
   seat.partition.isForGuests ? 0 : seat.job.demand.driver ? 2 : 1
 
-function victimsOn(
-  host: Host,
-  seat: Seat,
-  entitlement: Entitlement,
-  compare: (a: Booking, b: Booking) => number,
-): Booking[] | undefined {
-  let deficit = deficitOf(seat.need, unpromisedRoom(host))
-  let candidates = [...host.bookings].filter(
-    (booking) => booking.state !== 'leaving' && isPreemptible(booking.seat),
-  )
-  // Where siblings have filled a parent's maximum, only their tasks make a difference.
-  const full = seat.leaf.lineage.find(
-    ({ queue }) => queue.path === maximumInTheWay(seat, COUNTING.staying)?.queue,
-  )
-  if (full) {
-    const room = deficit
-    deficit = mapResources((kind) =>
-      Math.max(room[kind], ...seat.leaf.lineage.map((share) => excess(seat, share, kind, COUNTING.staying))),
-    )
-    candidates = candidates.filter((booking) => booking.seat.leaf.queue.lineage.includes(full.queue))
-  }
-  const victims = fewestVictims(deficit, candidates, {
-    gives: (booking) => (full ? booking.request : booking.held),
-    mayTake: (booking, taken) => entitlement.mayTake(booking, taken),
-    classOf,
-    compare,
-  })
-  // With none to take and none leaving, all that stops it is a reservation, which it has to respect.
-  return victims?.length === 0 && host.leaving.memoryMiB === 0 ? undefined : victims
-}
+/** Takes room back in one partition, at one level of entitlement. */
+class Restoring {
+  failures = 0
+  /** On each node, the tasks that someone might be entitled to take, and the room that there would be without them. */
+  private readonly takeable = new Map<Host, { bookings: Booking[]; room: Resources }>()
 
-function takeRoomFor(round: Round, seat: Seat, entitlement: Entitlement): boolean {
-  const excesses = new Map<unknown, number>()
-  const excessOf = (booking: Booking) => {
-    const value = excesses.get(booking.seat.member) ?? entitlement.excessOf(booking)
-    excesses.set(booking.seat.member, value)
-    return value
-  }
-  const compare = (a: Booking, b: Booking) => excessOf(b) - excessOf(a) || youngestFirst(a, b)
-  const worstClass = (victims: Booking[]) => Math.max(-1, ...victims.map(classOf))
+  constructor(
+    private readonly round: Round,
+    private readonly level: Level,
+    private readonly canTake: boolean,
+  ) {}
 
-  const [best] = usableHosts(seat, round.now)
-    .flatMap((host) => {
-      const victims = victimsOn(host, seat, entitlement, compare)
-      return victims ? [{ host, victims }] : []
+  restore(leaf: QueueShare): void {
+    const { ledger, now } = this.round
+    const ordering = orderingOf({ leaf })
+    const failed = new Set<Seat>()
+    while (failed.size < (ordering.strict ? 1 : MOST_FAILURES.leaf)) {
+      const due = this.dueIn(leaf).filter((seat) => !failed.has(seat) && !isHeld(ledger, seat))
+      const [seat] = inOrder(due, (a, b) => ordering.compare(a, b, now))
+      if (!seat) break
+      if (!this.takeRoomFor(seat)) failed.add(seat)
+    }
+    this.failures += failed.size
+  }
+
+  private dueIn(leaf: QueueShare): Seat[] {
+    const { round, level } = this
+    const byMember = new Map<Usage, number>()
+    return leaf.lanes.all().flatMap(({ seats: [seat] }) => {
+      const dueAt = byMember.get(seat.member) ?? new Entitlement(seat, level).dueAt(round.now)
+      byMember.set(seat.member, dueAt)
+      if (dueAt > round.now) round.wake(dueAt)
+      return dueAt <= round.now && this.canTake && !seat.paused ? seat : []
     })
-    .sort(
+  }
+
+  private takeRoomFor(seat: Seat): boolean {
+    const { round } = this
+    const entitlement = new Entitlement(seat, this.level)
+    const compare = (a: Booking, b: Booking) =>
+      entitlement.excessOf(b) - entitlement.excessOf(a) || youngestFirst(a, b)
+    const worstClass = (victims: Booking[]) => Math.max(-1, ...victims.map(classOf))
+
+    const options = usableHosts(seat, round.now).flatMap((host) => {
+      const victims = this.victimsOn(host, seat, entitlement, compare)
+      return victims ? { host, victims } : []
+    })
+    const [best] = inOrder(
+      options,
       ({ victims: a }, { victims: b }) =>
         worstClass(a) - worstClass(b) || a.length - b.length || (a[0] && b[0] ? compare(a[0], b[0]) : 0),
     )
-  if (!best) return false
-  for (const victim of best.victims) round.preempt(victim)
-  round.ledger.countClaim({ seat, host: best.host, firm: true }, 1)
-  return true
-}
-
-function restoreLeaf(round: Round, leaf: QueueShare, level: Level, canTake: boolean): void {
-  const { ledger, now } = round
-  const ordering = orderingOf({ leaf })
-  const failed = new Set<Seat>()
-  const isDue = (seat: Seat) => {
-    const dueAt = new Entitlement(seat, level).dueAt(now)
-    if (dueAt > now) round.wake(dueAt)
-    return dueAt <= now && canTake
+    if (!best) return false
+    for (const victim of best.victims) round.preempt(victim)
+    round.ledger.countClaim({ seat, host: best.host, firm: true, since: round.now, moves: 0 }, 1)
+    this.takeable.delete(best.host)
+    return true
   }
 
-  while (failed.size < (ordering.strict ? 1 : MOST_FAILURES)) {
-    const due = leaf.lanes
-      .all()
-      .map(({ seats }) => seats[0])
-      .filter(
-        (seat) =>
-          !seat.paused &&
-          !failed.has(seat) &&
-          isDue(seat) &&
-          !ledger.jobCounts.holdOn(seat.job) &&
-          !shareHold(seat),
+  private victimsOn(
+    host: Host,
+    seat: Seat,
+    entitlement: Entitlement,
+    compare: (a: Booking, b: Booking) => number,
+  ): Booking[] | undefined {
+    const { bookings, room } = this.takeableOn(host)
+    if (!fits(seat.need, room)) return undefined
+    // Where siblings have filled a parent's maximum, only their tasks make a difference.
+    const full = maximumInTheWay(seat, COUNTING.staying)
+    const lacks = deficitOf(seat.need, unpromisedRoom(host))
+    const deficit = full
+      ? mapResources((kind) =>
+          Math.max(
+            lacks[kind],
+            ...seat.leaf.lineage.map((share) => excess(seat, share, kind, COUNTING.staying)),
+          ),
+        )
+      : lacks
+    const candidates = full
+      ? bookings.filter((booking) => booking.seat.leaf.lineage.some(({ queue }) => queue.path === full.queue))
+      : bookings
+
+    const victims = fewestVictims(deficit, candidates, {
+      gives: (booking) => (full ? booking.request : booking.held),
+      mayTake: (booking, taken) => entitlement.mayTake(booking, taken),
+      classOf,
+      compare,
+    })
+    // With none to take and none leaving, all that stops it is a reservation, which it has to respect.
+    return victims?.length === 0 && host.leaving.memoryMiB === 0 ? undefined : victims
+  }
+
+  private takeableOn(host: Host): { bookings: Booking[]; room: Resources } {
+    let takeable = this.takeable.get(host)
+    if (!takeable) {
+      const bookings = [...host.bookings].filter(
+        ({ state, seat }) => state !== 'leaving' && isPreemptible(seat) && isOverShare(seat, this.level),
       )
-    const [seat] = inOrder(due, (a, b) => ordering.compare(a, b, now))
-    if (!seat) return
-    if (!takeRoomFor(round, seat, new Entitlement(seat, level))) failed.add(seat)
+      takeable = { bookings, room: sumResources([unpromisedRoom(host), ...bookings.map(({ held }) => held)]) }
+      this.takeable.set(host, takeable)
+    }
+    return takeable
   }
 }
 
@@ -112,16 +134,29 @@ export function restoreShares(round: Round, partition: Partition): void {
   const reservations = [...ledger.claims].filter(
     ({ seat, firm }) => canTake && !firm && seat.partition === partition,
   )
+  const { epoch } = ledger
+  const decisions = round.decisions.length
   for (const claim of reservations) ledger.countClaim(claim, -1)
 
-  updateFairShares(partition)
   for (const level of ['guarantee', 'fairShare'] as const) {
-    for (const leaf of partition.leaves) if (leaf.seats > 0) restoreLeaf(round, leaf, level, canTake)
+    const waiting = partition.leaves.filter((leaf) => leaf.seats > 0 && timeoutOf(leaf, level) !== null)
+    if (level === 'fairShare' && waiting.length > 0) updateFairShares(partition)
+    const restoring = new Restoring(round, level, canTake)
+    // Those that a round had no time for are first in the next.
+    for (const leaf of waiting.sort((a, b) => a.searchedAt[level] - b.searchedAt[level])) {
+      if (restoring.failures >= MOST_FAILURES.round) break
+      restoring.restore(leaf)
+      leaf.searchedAt[level] = round.now
+    }
   }
 
-  for (const claim of reservations) {
+  const kept = reservations.filter((claim) => {
     const { job } = claim.seat
-    if (job.waitingTasks > job.claims.size && !ledger.jobCounts.holdOn(job) && !maximumInTheWay(claim.seat))
-      ledger.countClaim(claim, 1)
-  }
+    const isKept =
+      job.waitingTasks > job.claims.size && !ledger.jobCounts.holdOn(job) && !maximumInTheWay(claim.seat)
+    if (isKept) ledger.countClaim(claim, 1)
+    return isKept
+  })
+  // With everything as it was, what was parked can stay so.
+  if (kept.length === reservations.length && decisions === round.decisions.length) ledger.epoch = epoch
 }

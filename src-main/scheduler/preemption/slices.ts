@@ -3,18 +3,13 @@ import { orderingOf } from '../ordering/orderings'
 import { usableHosts } from '../placement/filters'
 import type { Host } from '../placement/host'
 import { unpromisedRoom } from '../placement/reservations'
+import { isHeld } from '../queues/contenders'
 import type { Partition } from '../queues/partition'
-import { COUNTING, countingFor, excess, shareHold } from '../queues/share-limits'
+import { COUNTING, countingFor, excess } from '../queues/share-limits'
 import type { QueueShare } from '../queues/usage'
 import type { Round } from '../round'
 import type { Booking, Claim, Seat } from '../state'
 import { deficitOf, fewestVictims } from './victims'
-
-/** A pause frees CPUs and nothing else. */
-const pauseRules = {
-  gives: ({ request }: Booking) => ({ ...noResources(), cpuMilli: request.cpuMilli }),
-  compare: (a: Booking, b: Booking) => a.changedAt - b.changedAt,
-}
 
 function toPauseOn(
   host: Host,
@@ -28,16 +23,24 @@ function toPauseOn(
     mapResources((kind) => Math.min(host.free[kind], unpromised[kind])),
   )
   const counting = claim ? COUNTING.occupied : countingFor(seat)
-  const deficit = mapResources((kind) =>
-    Math.max(lacks[kind], ...seat.leaf.lineage.map((share) => excess(seat, share, kind, counting))),
+  const over = mapResources((kind) =>
+    Math.max(...seat.leaf.lineage.map((share) => excess(seat, share, kind, counting))),
   )
   // A new task must not eat into room that is reserved for another.
   if (!seat.paused && host.claims.some((other) => other !== claim && other.seat.leaf !== seat.leaf))
     return undefined
+  const deficit = mapResources((kind) => Math.max(lacks[kind], over[kind]))
   return fewestVictims(
     deficit,
     [...host.bookings].filter((booking) => spent.has(booking)),
-    pauseRules,
+    {
+      // A pause frees CPUs and nothing else: on the node what was used, and under a maximum what was asked for.
+      gives: ({ request, held }) => ({
+        ...noResources(),
+        cpuMilli: (over.cpuMilli > 0 ? request : held).cpuMilli,
+      }),
+      compare: (a, b) => a.changedAt - b.changedAt,
+    },
   )
 }
 
@@ -56,7 +59,7 @@ function rotateLeaf(round: Round, leaf: QueueShare, hosts: Host[]): void {
     const inLine = leaf.lanes
       .all()
       .map(({ seats }) => seats[0])
-      .filter((seat) => !ledger.jobCounts.holdOn(seat.job) && !shareHold(seat))
+      .filter((seat) => !isHeld(ledger, seat))
     // Those that were paused or started just now have had their turn.
     const waiting = [...claims.map(({ seat }) => seat), ...inLine].filter(
       (seat) => !failed.has(seat) && !(seat.paused && seat.since === now),
@@ -78,7 +81,7 @@ function rotateLeaf(round: Round, leaf: QueueShare, hosts: Host[]): void {
       continue
     }
     for (const victim of best.victims) if (spent.delete(victim)) round.pause(victim)
-    round.run(seat, { host: best.host, backfill: false }, claim)
+    round.run(seat, { host: best.host }, claim)
   }
   for (const { changedAt } of running()) if (changedAt + sliceMs > now) round.wake(changedAt + sliceMs)
 }

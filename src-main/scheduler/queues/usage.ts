@@ -72,6 +72,10 @@ export class QueueShare extends Usage {
   weight: number | undefined
   /** What `served` was for the member who started last. */
   served = 0
+  /** No task in line here or below needs less. It may be lower than any does, until the line has been empty. */
+  smallestNeed = noResources()
+  /** When victims were last looked for on its behalf. */
+  readonly searchedAt: Record<Level, number> = { guarantee: -1, fairShare: -1 }
   parkedIn = -1
 
   constructor(

@@ -2,6 +2,7 @@
 import { CircleStop } from '@lucide/vue'
 import { computed } from 'vue'
 import { known } from '../../../src-main/model/known'
+import { Refusal } from '../../../src-main/model/notices'
 import type { Share } from '../../../src-main/model/queues/config'
 import { renameQueue, setShare } from '../../../src-main/model/queues/edits'
 import { formatMeasure, parseGuarantee, parseMaximum } from '../../../src-main/model/queues/notation'
@@ -22,6 +23,13 @@ const own = computed(() => known(fractions.value.get(queue)))
 const share = computed(() => ({ ...shareIn(queue.config, label.value) }))
 const hasProblem = (field: string) =>
   problems.value.some((problem) => problem.queue === queue.path && problem.field === field)
+/** A name that is typed may pass through a sibling's, which must not make the two one queue for a moment. */
+function unusedName(name: string): string {
+  if (name.includes('.')) throw new Refusal('badName', { text: name })
+  if (queue.parent?.children.some((other) => other !== queue && other.config.name === name))
+    throw new Refusal('nameTaken', { name })
+  return name
+}
 const rename = (name: string) => edit((plan) => renameQueue(plan, queue.config, name))
 const change = (part: keyof Share, value: Share[keyof Share]) =>
   edit(() => setShare(queue.config, label.value, { [part]: value }))
@@ -40,7 +48,7 @@ const change = (part: keyof Share, value: Share[keyof Share]) =>
       <ParsedInput
         v-if="isEditing && queue.parent"
         :text="queue.config.name"
-        :parse="(text) => text"
+        :parse="unusedName"
         :invalid="hasProblem('name')"
         :aria-label="t('terms.name')"
         @parsed="rename"
@@ -77,7 +85,9 @@ const change = (part: keyof Share, value: Share[keyof Share]) =>
           >{{ t('queues.setAs', { share: formatMeasure(share[part]) }) }}</span
         >
       </div>
-      <small class="clip muted">{{ formatResources(amountsOf(own[part], total)) }}</small>
+      <small class="clip muted" :title="formatResources(amountsOf(own[part], total))">{{
+        formatResources(amountsOf(own[part], total))
+      }}</small>
     </div>
     <ShareBar role="cell" :fractions="own" :total="total" :holding="live.get(queue.path)" />
   </div>

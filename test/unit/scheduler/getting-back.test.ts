@@ -127,3 +127,38 @@ test('a member who stays under the threshold of their fair share is brought up t
   // The timeout, the grace period, and up to a second until the shortfall is first seen.
   expect(second.startedAt - 10).toBeOneOf([75, 76])
 })
+
+test('a reservation behind a task that never ends moves to a node that empties', () => {
+  const lab = new VirtualLab(oneQueue(), { a: { cpus: 4 }, b: { cpus: 4 } })
+  lab.start({ member: 'cy', placement: { node: 'a' } })
+  for (const seconds of [70, 80, 90, 100])
+    lab.submit({ member: 'bo', seconds, tasks: 500, placement: { node: 'b' } })
+  const large = lab.pass().submit({ cpus: 4 })
+  lab.submit({ member: 'bo', seconds: 100, tasks: 500 })
+  lab.run(1000)
+  expect(large.nodes).toEqual(['b'])
+})
+
+test('a task that backfilled owes nothing to a later reservation', () => {
+  const { lab, large } = reserved()
+  lab.start({ restartable: true, cpus: 2 })
+  lab.scheduler.setWaiting(large.id, 0)
+  lab.run(200)
+  for (const cpus of [4, 1]) lab.submit({ cpus })
+  expect(lab.run(1000).idsOf('preempt')).toEqual([])
+})
+
+test('a small queue gets its guarantee although that is within a large one’s tolerance', () => {
+  const lab = new VirtualLab(planOf([queue('a', 92), queue('b', 8)]), { n: { cpus: 100 } })
+  const jobs = ['a', 'b'].map((name) => lab.start({ queue: name, tasks: 100, restartable: true }))
+  lab.run(100)
+  expect(jobs.map(({ running }) => running)).toEqual([92, 8])
+})
+
+test('measuring noise costs no extra task', () => {
+  const lab = new VirtualLab(halves(), { n: { cpus: 4 } })
+  lab.start({ queue: 'a', tasks: 4, restartable: true })
+  for (const booking of lab.tasks.keys()) lab.scheduler.observeUse(booking, { cpuMilli: 1010, memoryMiB: 1 })
+  lab.submit({ queue: 'b' })
+  expect(lab.run(60).idsOf('preempt')).toHaveLength(1)
+})

@@ -100,3 +100,20 @@ test('round robin also takes turns under a queue’s maximum, and pauses nobody 
   for (const name of ['other', 'q', 'q']) lab.submit({ queue: name })
   expect(lab.run(130).idsOf('pause')).toEqual([2, 3])
 })
+
+test('round robin also pauses a task that uses more CPUs than it asked for', () => {
+  const lab = new VirtualLab(oneQueue({ ordering: 'roundRobin' }), { n: { cpus: 4 } })
+  lab.start()
+  lab.scheduler.observeUse([...lab.tasks.keys()][0], { cpuMilli: 4000, memoryMiB: 1 })
+  lab.submit({ cpus: 2 })
+  expect(lab.run(70).idsOf('start')).toEqual([1, 2])
+})
+
+test('a paused task may finish under strict FIFO, since the job ahead may need its memory', () => {
+  const lab = new VirtualLab(oneQueue({ ordering: 'roundRobin' }), { n: { cpus: 1, memoryMiB: 4000 } })
+  for (const job of [{ memoryMiB: 2000 }, { memoryMiB: 3000, priority: 1 }, {}])
+    lab.start({ seconds: 100, ...job })
+  expect(lab.run(70).idsOf('pause')).toEqual([1])
+  lab.scheduler.configure(oneQueue({ ordering: 'strictFifo' }))
+  expect(lab.run().jobs.map(({ finished }) => finished)).toEqual([1, 1, 1])
+})

@@ -232,6 +232,7 @@ test('every queue reaches its guarantee, to within a task, whoever came first', 
       nodes(),
       fc.array(int(0, 99), { minLength: 2, maxLength: 8 }),
       (children, nodeList, arrivals) => {
+        // Within the tolerance, a queue is deliberately left a little short.
         const lab = build(children, nodeList, { tolerancePercent: 0 })
         play(
           lab,

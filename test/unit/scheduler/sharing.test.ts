@@ -117,3 +117,12 @@ test('a new plan and a move take effect with jobs running, and a refused move ch
   const used = (path) => lab.scheduler.ledger.partition('').share(path).used.cpuMilli
   expect([used('root.a'), used('root.b'), used('root')]).toEqual([0, 5000, 5000])
 })
+
+test('a running job cannot be moved past a limit on running jobs', () => {
+  const lab = new VirtualLab(planOf([queue('a', 50), queue('b', 50, { limits: { runningJobs: 1 } })]), {
+    n: {},
+  })
+  const [first, second] = [1, 2].map(() => ({ ...lab.start({ queue: 'a' }).demand, queue: 'root.b' }))
+  lab.scheduler.updateJob(first)
+  expect(() => lab.scheduler.updateJob(second)).toThrow('runningJobsLimit')
+})

@@ -49,7 +49,9 @@ export const queueErrors: Words<QueueErrors> = {
     `The guarantees inside ${queue}${label && ` for the label ${label}`} add up to ${Number(total.toFixed(2))}%. They must add up to 100%.`,
   guaranteeOverMaximum: ({ queue }) => `${queue} is guaranteed more than its maximum.`,
   tooManyJobs: (limit) =>
-    `${whoIn(limit)} may have only ${count(limit.most, 'unfinished job')}. Submit again when some have ended.`,
+    limit.most === 0
+      ? `${whoIn(limit)} may have no jobs: its limit is 0, or follows a guarantee that comes to nothing. Choose another queue, or ask an admin.`
+      : `${whoIn(limit)} may have only ${count(limit.most, 'unfinished job')}. Submit again when some have ended.`,
   tooManyTasks: (limit) =>
     `${whoIn(limit)} may have only ${count(limit.most, 'active task')}, and this job alone has more.`,
   queueStopped: ({ queue }) => `${queue} is stopped. It finishes its jobs and accepts no more.`,
@@ -61,6 +63,8 @@ export const queueErrors: Words<QueueErrors> = {
   planChanged: () =>
     'The queues were changed by someone else while you edited them. Nothing was applied. Start again from theirs.',
   unknownRevision: ({ revision }) => `There is no version ${revision} of the queues.`,
+  queuesTooSmall: ({ queues, request }) =>
+    `On today's nodes, a job of ${formatResources(request)} would be refused in ${queues.slice(0, 10).join(', ')}${queues.length > 10 ? ' and others' : ''}. Their share is too small, or no node has their label.`,
   queueInUse: ({ queue }) =>
     `${queue} has unfinished jobs, so it cannot be deleted, renamed or divided yet. Move them, or stop it and wait.`,
   tooManyQueues: ({ most, deepest }) => `A lab may have ${most} queues, nested ${deepest} deep.`,
