@@ -35,18 +35,35 @@ on_attach() {
   echo "$boot"
 }
 
+# Arguments: attempts that are about to be launched.
+on_prepare() {
+  for attempt; do
+    set -- "$@" "attempts/$attempt/work"
+    shift
+  done
+  mkdir -p "$@"
+}
+
+# Succeeds for only one caller, ever.
+claim() {
+  set -C
+  true >"attempts/$1/claim"
+  set +C -- $?
+  return "$1"
+}
+
 # Arguments: ATTEMPT BOOT-ID TIME-LIMIT GRACE, then the runner's. A repeat finds the first one's claim.
 on_launch() {
-  [ -d "attempts/$1" ] && return
+  [ -e "attempts/$1/claim" ] && return
   [ "$2" = "$boot" ] || ! echo "the node has restarted" || return
   read_clock
-  # Making the folder is the claim: it succeeds for only one agent.
-  if echo "$boot $now $3 $4" >"active/$1" && mkdir "attempts/$1" "attempts/$1/work"; then
+  if { [ -d "attempts/$1/work" ] || on_prepare "$1"; } && echo "$boot $now $3 $4" >"active/$1" && claim "$1"; then
     export LABYARD_ORDER="$payload" LABYARD_SEPARATOR="$separator" LABYARD_ENVIRONMENT
     detach "$scripts/runner.sh" "$1" "$boot_time"
     unset LABYARD_ORDER LABYARD_SEPARATOR
-  elif [ ! -d "attempts/$1" ]; then
+  elif [ ! -e "attempts/$1/claim" ]; then
     rm -f "active/$1"
+    rmdir "attempts/$1/work" "attempts/$1" 2>/dev/null
     return 1
   fi
 }
@@ -57,7 +74,8 @@ wake_supervisor() {
 
 # Arguments: ATTEMPT SIGNAL GRACE.
 on_stop() {
-  if mkdir "attempts/$1" 2>/dev/null; then
+  [ -d "attempts/$1" ] || mkdir "attempts/$1"
+  if claim "$1" 2>/dev/null; then
     # The claim keeps a late launch from running it. The marker ends a task whose folder was deleted.
     finish "$1" "cancelled - - - - - -"
     echo "$boot 0 0 $3" >"active/$1"
@@ -80,13 +98,13 @@ on_reconcile() {
   for attempt; do
     if [ -s "attempts/$attempt/result" ] && read -r result <"attempts/$attempt/result"; then
       echo "ended $attempt $result"
-    elif [ ! -d "attempts/$attempt" ]; then
+    elif [ ! -e "attempts/$attempt/claim" ]; then
       echo "absent $attempt"
     fi
   done
   for marker in active/[0-9]*; do
     attempt=${marker#active/}
-    if [ ! -d "attempts/$attempt" ] || [ -s "attempts/$attempt/result" ]; then continue; fi
+    if [ ! -e "attempts/$attempt/claim" ] || [ -s "attempts/$attempt/result" ]; then continue; fi
     echo "running $attempt"
     if has_lease "attempts/$attempt"; then echo "paused $attempt"; fi
   done

@@ -64,10 +64,9 @@ witness() {
 # A task that signals its whole group must not take its witnesses with it.
 trap : HUP INT QUIT TERM USR1 USR2
 
-identify $$
-printf '%s\n' "$identity" "boot $boot" "job $job" "member $member" >"$folder/runner"
 read_clock
 started=$uptime
+printf '%s\n' $$ "boot $boot" "started $started" "job $job" "member $member" >"$folder/runner"
 
 if [ -e "$folder/stop" ] || [ -e "$folder/result" ]; then record "cancelled - - - - - -"; fi
 if [ ! -d "$workdir" ] || [ ! -x "$workdir" ]; then record "noFolder - - - - - -"; fi

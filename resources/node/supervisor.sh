@@ -3,7 +3,7 @@
 
 boot=$1 agent=$2
 IFS=$blanks
-# A runner writes its identity at once; after this many seconds it is taken never to have started.
+# A runner writes its pid at once; after this many seconds it is taken never to have started.
 start_patience=60
 
 # A task's last output may still be on its way through a child, so leftovers get this long.
@@ -56,21 +56,26 @@ has_processes() {
 has_runner() {
   runner=
   { read -r runner <"$folder/runner"; } 2>/dev/null
-  if [ -n "$runner" ]; then is_alive "$runner"; else [ "$now" -lt $((claimed + start_patience)) ]; fi
+  [ -n "$runner" ] || { [ "$now" -lt $((claimed + start_patience)) ]; return; }
+  # A pid can be reused, but only this attempt's runner has its id as an argument.
+  arguments=
+  { read -r arguments <"/proc/$runner/cmdline"; } 2>/dev/null
+  # Some shells stop reading at the first argument's end, so a no is checked.
+  case $arguments in *"$attempt"*) ;; *) grep -qs "$attempt" "/proc/$runner/cmdline" ;; esac
 }
 
 # Arguments: the cause to record if the runner left no result.
 retire() {
-  if [ -d "$folder" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1 - - - - - -" || return; fi
+  if [ -e "$folder/claim" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1 - - - - - -" || return; fi
   retired="$retired active/$attempt"
   eval "unset \$timers_$attempt timers_$attempt"
 }
 
 supervise() {
   folder=attempts/$attempt
-  [ -d "$folder" ] || [ -s "active/$attempt" ] || return
+  [ -e "$folder/claim" ] || [ -s "active/$attempt" ] || return
   read -r claimed_boot claimed limit grace <"active/$attempt"
-  # A marker is whole before its folder exists, so one that is empty now was emptied by a power cut.
+  # A marker is whole before its claim exists, so one that is empty now was emptied by a power cut.
   [ "$claimed_boot" = "$boot" ] || { retire rebooted; return; }
 
   if [ -s "$folder/result" ]; then

@@ -5,7 +5,25 @@ import type { LogChunk } from './views'
 
 const QUICKEST_POLL_MS = 50
 const SLOWEST_POLL_MS = 500
+const CHUNKS_AHEAD = 4
 const OUTAGES: NoticeCode[] = ['nodeNotConnected', 'connectionLost']
+
+/** Chunks from `input`'s offset to where the log ended at first. Several are asked for at once, to hide the round trips. */
+async function* chunksSoFar(client: Client, input: Input<'jobs.log'>): AsyncGenerator<LogChunk> {
+  const first = await client.call('jobs.log', input)
+  yield first
+  const step = first.nextOffset - first.offset
+  const asked: Promise<LogChunk>[] = []
+  for (let offset = first.nextOffset; step > 0 && (offset < first.size || asked.length > 0);) {
+    for (; offset < first.size && asked.length < CHUNKS_AHEAD; offset += step) {
+      const chunk = client.call('jobs.log', { ...input, attempt: first.attempt, offset })
+      // One that is never awaited, because an earlier one failed, is no news.
+      chunk.catch(() => {})
+      asked.push(chunk)
+    }
+    for (const chunk of asked.splice(0, 1)) yield await chunk
+  }
+}
 
 /**
  * A log's chunks, up to its present end or, with `follow`, its last. A follower waits out an outage of the
@@ -17,33 +35,31 @@ export async function* followLog(
   start: Input<'jobs.log'>,
   follow: boolean,
 ): AsyncGenerator<LogChunk> {
+  if (!follow) return yield* chunksSoFar(client, start)
   let { offset = 0, attempt } = start
-  let end = Infinity
-  for (let pause = QUICKEST_POLL_MS; ;) {
-    const chunk = await client
-      .call('jobs.log', { ...start, offset, attempt })
-      .catch(async (error: unknown) => {
-        const isOutage = follow && OUTAGES.includes(problemOf(error).code)
-        if (!isOutage || (await client.call('jobs.show', { id: start.id })).endedAt !== null) throw error
-        return {
-          data: '',
-          offset: 0,
-          nextOffset: 0,
-          size: 0,
-          attempt: attempt ?? 0,
-          complete: false,
-          continued: false,
-        }
-      })
-    yield chunk
-    attempt = chunk.attempt || undefined
-    // Without `follow`, a log that grows faster than it is read would never end.
-    end = follow ? chunk.size : Math.min(end, chunk.size)
-    if (chunk.data) [offset, pause] = [chunk.nextOffset, QUICKEST_POLL_MS]
-    if (chunk.data && offset < end) continue
-    if (chunk.continued && follow && start.attempt === undefined) [attempt, offset] = [chunk.attempt + 1, 0]
-    else if (chunk.complete || !follow) return
+  for (let pause = QUICKEST_POLL_MS; ; pause = Math.min(SLOWEST_POLL_MS, pause * 2)) {
+    try {
+      for await (const chunk of chunksSoFar(client, { ...start, offset, attempt })) {
+        yield chunk
+        attempt = chunk.attempt
+        if (chunk.data) [offset, pause] = [chunk.nextOffset, QUICKEST_POLL_MS]
+        if (!chunk.complete || chunk.nextOffset < chunk.size) continue
+        if (!chunk.continued || start.attempt !== undefined) return
+        ;[attempt, offset] = [chunk.attempt + 1, 0]
+      }
+    } catch (error) {
+      const isOutage = OUTAGES.includes(problemOf(error).code)
+      if (!isOutage || (await client.call('jobs.show', { id: start.id })).endedAt !== null) throw error
+      yield {
+        data: '',
+        offset: 0,
+        nextOffset: 0,
+        size: 0,
+        attempt: attempt ?? 1,
+        complete: false,
+        continued: false,
+      }
+    }
     await new Promise((resolve) => setTimeout(resolve, pause))
-    pause = Math.min(SLOWEST_POLL_MS, pause * 2)
   }
 }

@@ -53,7 +53,7 @@ export interface ExecutorEvents {
 }
 
 /**
- * A live connection to whatever runs tasks. Every call is safe to repeat, and calls take effect in order.
+ * A live connection to whatever runs tasks. Every call is safe to repeat, and a stop wins over a launch that it overtakes.
  * `launch` rejects with `launchRefused` only if the task certainly did not start.
  */
 export interface Executor {

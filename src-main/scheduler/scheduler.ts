@@ -27,7 +27,7 @@ export class Scheduler {
   /** The time of the last event that gave one. */
   private now = 0
   private nextPreemptionAt = -Infinity
-  /** A parked task whose preference widens then. */
+  /** When time alone may next change an outcome. */
   private wakeAt = Infinity
 
   constructor(plan: QueuePlan) {
@@ -160,6 +160,8 @@ export class Scheduler {
     this.serve(round)
 
     const servedEpoch = ledger.epoch
+    // The clock may have been set back.
+    this.nextPreemptionAt = Math.min(this.nextPreemptionAt, now + PREEMPTION_INTERVAL_MS)
     const busy = ledger.partitions().filter(({ root }) => root.seats + root.waitingTasks > 0)
     if (busy.length > 0 && now < this.nextPreemptionAt) round.wake(this.nextPreemptionAt)
     else if (busy.length > 0) {

@@ -12,7 +12,7 @@ import { listen } from './socket-server'
 const systemClock: Clock = {
   now: () => Date.now(),
   after(milliseconds, work) {
-    const timer = setTimeout(work, milliseconds)
+    const timer = setTimeout(work, Math.max(0, milliseconds))
     return () => clearTimeout(timer)
   },
   soon: (work) => void setImmediate(work),

@@ -15,6 +15,7 @@ import { Meter } from '../readings/meter'
 import { parseDiskLine, parseSample } from '../readings/sample'
 import { AgentChannel, lastLine } from './channel'
 import { install } from './installation'
+import { Launcher } from './launcher'
 import { NodeClock } from './node-clock'
 import { parseEnd } from './results'
 import { scriptsVersion } from './scripts'
@@ -22,7 +23,7 @@ import type { Link } from './shell'
 
 /** Rates need two samples, so the first reading takes this long. */
 const FIRST_INTERVAL_MS = 200
-const LOG_CHUNK_BYTES = 4 * 1024 * 1024
+const LOG_CHUNK_BYTES = 1024 * 1024
 const FILE_CHANNEL_IDLE_MS = 60_000
 const NOT_FOUND = 3
 
@@ -30,6 +31,7 @@ const NOT_FOUND = 3
 export class AgentExecutor implements Executor {
   private readonly meter = new Meter()
   private readonly clock: NodeClock
+  private readonly launcher: Launcher
   private fileChannel: Promise<AgentChannel> | undefined
   private fileChannelTimer: NodeJS.Timeout | undefined
 
@@ -40,6 +42,7 @@ export class AgentExecutor implements Executor {
     events: ExecutorEvents,
   ) {
     this.clock = new NodeClock(bootId)
+    this.launcher = new Launcher(channel)
     channel.onEvent = (line) => {
       const end = this.noteEnd(line)
       if (end) events.onEnded(end)
@@ -63,16 +66,8 @@ export class AgentExecutor implements Executor {
     return new AgentExecutor(link, channel, bootId, events)
   }
 
-  async launch(order: LaunchOrder): Promise<void> {
-    const { command } = order
-    const { status, body } = await this.channel.request(
-      'launch',
-      ...[order.attemptId, order.bootId, order.timeLimitSeconds ?? 0, order.graceSeconds],
-      ...[order.jobId, order.member, order.workdir ?? '', 'shell' in command ? command.shell : ''],
-      ...Object.entries(order.env).map(([name, value]) => `${name}=${value}`),
-      ...['', ...('argv' in command ? command.argv : [])],
-    )
-    if (status !== 0) throw new Refusal('launchRefused', { detail: lastLine(body) })
+  launch(order: LaunchOrder): Promise<void> {
+    return this.launcher.launch(order)
   }
 
   async stop(attemptId: string, signal: WarningSignal, graceSeconds: number): Promise<void> {
