@@ -9,7 +9,7 @@ const CHUNKS_AHEAD = 4
 const OUTAGES: NoticeCode[] = ['nodeNotConnected', 'connectionLost']
 
 /** Chunks from `input`'s offset to where the log ended at first. Several are asked for at once, to hide the round trips. */
-async function* chunksSoFar(client: Client, input: Input<'jobs.log'>): AsyncGenerator<LogChunk> {
+async function* chunksSoFar(client: Client, input: Input<'jobs.log'>): AsyncGenerator<LogChunk, void> {
   const first = await client.call('jobs.log', input)
   yield first
   const step = first.nextOffset - first.offset
@@ -34,7 +34,7 @@ export async function* followLog(
   client: Client,
   start: Input<'jobs.log'>,
   follow: boolean,
-): AsyncGenerator<LogChunk> {
+): AsyncGenerator<LogChunk, void> {
   if (!follow) return yield* chunksSoFar(client, start)
   let { offset = 0, attempt } = start
   for (let pause = QUICKEST_POLL_MS; ; pause = Math.min(SLOWEST_POLL_MS, pause * 2)) {

@@ -5,6 +5,7 @@ import { formatResources } from '../../src-main/model/units'
 import { formatMoment, say, t } from '../app/i18n'
 import ElapsedTime from '../parts/ElapsedTime.vue'
 import StateBadge from '../parts/StateBadge.vue'
+import TableHead from '../parts/TableHead.vue'
 
 defineProps<{ jobs: JobSummary[] }>()
 const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'submitted', 'ranFor']
@@ -12,11 +13,7 @@ const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'su
 
 <template>
   <table>
-    <thead>
-      <tr>
-        <th v-for="column in COLUMNS" :key="column">{{ t(`terms.${column}`) }}</th>
-      </tr>
-    </thead>
+    <TableHead :terms="COLUMNS" />
     <tbody>
       <tr v-for="job in jobs" :key="job.id">
         <td class="muted">{{ job.id }}</td>

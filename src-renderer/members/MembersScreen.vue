@@ -9,6 +9,7 @@ import { lab, useLive } from '../app/lab'
 import ActionForm from '../parts/ActionForm.vue'
 import ShareStanding from '../parts/ShareStanding.vue'
 import TextField from '../parts/TextField.vue'
+import TableHead from '../parts/TableHead.vue'
 import GroupsPanel from './GroupsPanel.vue'
 import MemberDialog from './MemberDialog.vue'
 
@@ -40,16 +41,7 @@ async function add(): Promise<void> {
   </ActionForm>
   <div class="panel">
     <table>
-      <thead>
-        <tr>
-          <th
-            v-for="column in ['member', 'groups', 'inUse', 'fairShare', 'running', 'waiting']"
-            :key="column"
-          >
-            {{ t(`terms.${column}`) }}
-          </th>
-        </tr>
-      </thead>
+      <TableHead :terms="['member', 'groups', 'inUse', 'fairShare', 'running', 'waiting']" />
       <tbody>
         <tr v-for="member in members" :key="member.name">
           <td>

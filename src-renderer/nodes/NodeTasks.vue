@@ -3,19 +3,14 @@ import { RouterLink } from 'vue-router'
 import type { NodeDetail } from '../../src-main/contract/views'
 import { formatBytes, formatResources } from '../../src-main/model/units'
 import { t } from '../app/i18n'
+import TableHead from '../parts/TableHead.vue'
 
 defineProps<{ tasks: NodeDetail['tasks'] }>()
 </script>
 
 <template>
   <table>
-    <thead>
-      <tr>
-        <th v-for="column in ['id', 'job', 'member', 'request', 'using', 'diskIo']" :key="column">
-          {{ t(`terms.${column}`) }}
-        </th>
-      </tr>
-    </thead>
+    <TableHead :terms="['id', 'job', 'member', 'request', 'using', 'diskIo']" />
     <tbody>
       <tr v-for="({ jobId, jobName, member, request, usage }, index) in tasks" :key="index">
         <td class="muted">{{ jobId }}</td>

@@ -5,6 +5,7 @@ import { say, t } from '../app/i18n'
 import { useLive } from '../app/lab'
 import RoomBar from '../parts/RoomBar.vue'
 import StateBadge from '../parts/StateBadge.vue'
+import TableHead from '../parts/TableHead.vue'
 import AddNodeForm from './AddNodeForm.vue'
 import ReadingAge from './ReadingAge.vue'
 
@@ -20,11 +21,7 @@ const COLUMNS = ['node', 'state', 'cpus', 'memory', 'running', 'load', 'diskFree
   <section class="panel"><AddNodeForm /></section>
   <div v-if="nodes?.length" class="panel">
     <table>
-      <thead>
-        <tr>
-          <th v-for="column in COLUMNS" :key="column">{{ t(`terms.${column}`) }}</th>
-        </tr>
-      </thead>
+      <TableHead :terms="COLUMNS" />
       <tbody>
         <tr v-for="node in nodes" :key="node.name">
           <td class="wide">

@@ -4,6 +4,7 @@ import type { Resources } from '../../src-main/model/resources'
 import { formatCpus, formatMemory } from '../../src-main/model/units'
 import { t } from '../app/i18n'
 import { useLive } from '../app/lab'
+import TableHead from '../parts/TableHead.vue'
 
 defineProps<{ outside: Resources }>()
 const { data: members } = useLive('members.list', ['jobs', 'members'])
@@ -18,13 +19,7 @@ const holders = computed(() =>
   <section class="panel stack">
     <h2>{{ t('overview.holders') }}</h2>
     <table>
-      <thead>
-        <tr>
-          <th v-for="column in ['member', 'running', 'cpus', 'memory']" :key="column">
-            {{ t(`terms.${column}`) }}
-          </th>
-        </tr>
-      </thead>
+      <TableHead :terms="['member', 'running', 'cpus', 'memory']" />
       <tbody>
         <tr v-for="{ name, runningTasks, used } in holders" :key="name">
           <td class="wide">{{ name }}</td>

@@ -4,6 +4,7 @@ import { isLeaf, stoppedBy } from '../../src-main/model/queues/tree'
 import { formatResources } from '../../src-main/model/units'
 import { t } from '../app/i18n'
 import ShareStanding from '../parts/ShareStanding.vue'
+import TableHead from '../parts/TableHead.vue'
 import QueueAccess from './QueueAccess.vue'
 import { useQueues } from './context'
 
@@ -35,12 +36,7 @@ const toggleStopped = () =>
     </div>
   </dl>
   <table v-if="view?.members.length" :aria-label="t('members.title')">
-    <thead>
-      <tr>
-        <th>{{ t('terms.member') }}</th>
-        <th>{{ t('terms.fairShare') }}</th>
-      </tr>
-    </thead>
+    <TableHead :terms="['member', 'fairShare']" />
     <tbody>
       <tr v-for="member in view.members" :key="member.name">
         <td class="wide">

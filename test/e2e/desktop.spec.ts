@@ -1,6 +1,6 @@
 import { launchApp } from '../lab/window'
 import { gate } from '../lab/lab'
-import { button, expect, fillIn, goTo, picture, test } from './fixtures'
+import { button, expect, fillIn, goTo, test } from './fixtures'
 
 test('the page has no Node.js, runs no injected script, fetches nothing and goes nowhere', async ({
   page,

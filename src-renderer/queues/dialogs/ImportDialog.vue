@@ -10,6 +10,7 @@ import CheckField from '../../parts/CheckField.vue'
 import ModalDialog from '../../parts/ModalDialog.vue'
 import ProblemNote from '../../parts/ProblemNote.vue'
 import SelectField from '../../parts/SelectField.vue'
+import TableHead from '../../parts/TableHead.vue'
 import { formatPercent, useQueues } from '../context'
 import NoticeList from './NoticeList.vue'
 
@@ -44,13 +45,7 @@ function proceed({ plan: imported }: Result<'queues.readHadoop'>): void {
     <template v-if="preview">
       <div class="scrolls">
         <table>
-          <thead>
-            <tr>
-              <th v-for="column in ['queue', 'guarantee', 'maximum', 'weight']" :key="column">
-                {{ t(`terms.${column}`) }}
-              </th>
-            </tr>
-          </thead>
+          <TableHead :terms="['queue', 'guarantee', 'maximum', 'weight']" />
           <tbody>
             <tr v-for="queue in preview.queues.slice(0, MOST_SHOWN)" :key="queue.path">
               <td class="wide">

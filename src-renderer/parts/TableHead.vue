@@ -1,0 +1,13 @@
+<script setup lang="ts">
+import { t } from '../app/i18n'
+
+defineProps<{ terms: string[] }>()
+</script>
+
+<template>
+  <thead>
+    <tr>
+      <th v-for="term in terms" :key="term">{{ t(`terms.${term}`) }}</th>
+    </tr>
+  </thead>
+</template>
