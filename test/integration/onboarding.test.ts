@@ -1,10 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process'
 import {
+  chmodSync,
   existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from 'node:fs'
@@ -225,13 +227,25 @@ test('an onboarding that is abandoned is undone, and one that is cut off is fini
   const input = { target: cable.target, interactive: true }
   const isClean = () =>
     machine.read('.ssh/authorized_keys') === '# mine\n' && !existsSync(machine.path('.labyard'))
-  const interruptions = [() => lab.call('nodes.abandon', { ticket: '' }), cable.unplug]
-  lab.client.onEvent(({ step }) => step === 'reading' && interruptions.shift()?.())
+  // Deploying needs mkfifo, so this one holds it there until the test has interrupted it.
+  machine.write('bin/mkfifo', `#!/bin/sh\ntouch ~/held; ${gate('go')}; rm ~/held; exec /usr/bin/mkfifo "$@"`)
+  chmodSync(machine.path('bin/mkfifo'), 0o755)
+  async function addInterruptedBy(interrupt) {
+    const outcome = add(lab, machine, input).catch((error) => error.problem.code)
+    await expect.poll(() => machine.read('held')).toBe('')
+    await interrupt()
+    machine.write('go', '')
+    await outcome
+    await expect.poll(() => machine.running(/^sh$|mkfifo/)).toEqual([])
+    rmSync(machine.path('go'))
+    return outcome
+  }
   answering(lab, PASSWORD, PASSWORD)
 
-  await expect(add(lab, machine, input)).rejects.toMatchObject(refusal('declined'))
+  expect(await addInterruptedBy(() => lab.call('nodes.abandon', { ticket: '' }))).toBe('declined')
   expect(isClean()).toBe(true)
-  await expect(add(lab, machine, input)).rejects.toMatchObject(refusal('onboardingCut'))
+  expect(await addInterruptedBy(cable.unplug)).toBe('onboardingCut')
+  rmSync(machine.path('bin/mkfifo'))
   cable.plugIn()
   await add(lab, machine, input)
   await lab.call('nodes.remove', { name: 'one' })

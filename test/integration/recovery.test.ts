@@ -171,3 +171,35 @@ test('a node that falls silent is given nothing new, and is used again when it a
   signalServer('SIGCONT')
   expect((await lab.ended(id)).state).toBe('succeeded')
 })
+
+test('with preemption and slices at work, kill -9 still lets every job finish exactly once', async ({
+  lab,
+}) => {
+  const machines = [await lab.node('one', { cpuMilli: 2000 }), await lab.node('two', { cpuMilli: 2000 })]
+  await lab.json('queue', 'add', 'owner', '--guarantee', '75', '--ordering', 'roundRobin')
+  await lab.editQueues(({ root }) => Object.assign(root, { sliceSeconds: 1, graceSeconds: 1 }))
+  const ids = []
+  const submit = async (count, line, options) => {
+    for (let job = 0; job < count; job++)
+      ids.push(await lab.submit(`${line}; echo $LABYARD_JOB_ID >>~/finished`, options))
+  }
+  await submit(4, gate('go'), { restartable: true })
+  await expect.poll(() => lab.call('lab.status')).toMatchObject({ runningTasks: 4 })
+  await submit(6, gate('go'), { queue: 'owner' })
+
+  for (const state of ['waiting', 'paused', 'paused']) {
+    await expect
+      .poll(async () => (await lab.call('jobs.list', { states: [state] })).length)
+      .toBeGreaterThan(0)
+    await lab.killController()
+    await lab.serve()
+  }
+  await expect
+    .poll(async () => (await lab.call('jobs.list', { states: ['waiting'] })).map(({ queue }) => queue))
+    .toEqual(Array(3).fill('root.default'))
+  for (const machine of machines) machine.write('go', '')
+
+  expect((await lab.call('jobs.wait', { ids })).map(({ state }) => state)).toEqual(ids.map(() => 'succeeded'))
+  const finished = machines.flatMap((machine) => machine.read('finished').trim().split('\n'))
+  expect(finished.map(Number).sort((a, b) => a - b)).toEqual(ids)
+})

@@ -123,7 +123,9 @@ export class Machine {
   }
 
   running(pattern) {
-    return this.processes().filter(({ command }) => pattern.test(command))
+    return this.processes()
+      .filter(({ command }) => pattern.test(command))
+      .sort((a, b) => a.command.localeCompare(b.command))
   }
 
   async boot() {
