@@ -66,6 +66,8 @@ test('an admin adds three machines, and a large job runs on the only one with fr
     '24 GiB, and has reserved roomy',
   )
   await picture(page, 'overview')
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await picture(page, 'overview-dark')
 
   await goTo(page, 'Jobs')
   await page.getByRole('link', { name: 'sleep 600' }).click()
@@ -97,6 +99,9 @@ test('a newcomer runs a first job on this computer', async ({ lab, page }) => {
 
   await expect(page.getByRole('log')).toContainText('step 5 of 5')
   await expect(headerState(page)).toHaveText('Succeeded')
+  // Chromium's own sockets and files must not reach a job.
+  const { id } = await lab.ended(await lab.submit('readlink /proc/$$/fd/* | sort -u'))
+  expect(await lab.log(id)).toMatch(/^\/dev\/null\npipe:\S+\n$/)
   const [{ name }] = await lab.call('nodes.list')
   await lab.call('nodes.remove', { name, outputs: 'delete' })
 })

@@ -98,3 +98,10 @@ test('status fails once the controller is gone, and a wait does not hang', async
     stderr: expect.stringContaining('No controller is running'),
   })
 })
+
+test('serve outlives a hang-up when its output goes elsewhere than a terminal, as under nohup', async ({
+  lab,
+}) => {
+  lab.server.kill('SIGHUP')
+  expect((await lab.json('status')).pid).toBe(lab.pid)
+})

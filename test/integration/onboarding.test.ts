@@ -178,6 +178,16 @@ test('a changed host key stops the connection before any credential, until the a
   await expectJobsRunAfterRestart(lab)
 })
 
+test('after a refused login, another key can be given', async ({ lab }) => {
+  const machine = await lab.node('one', { unpluggable: true })
+  machine.write('.ssh/authorized_keys', makeKey(join(lab.home, 'new')))
+  machine.cable.unplug()
+  machine.cable.plugIn()
+  await expect.poll(async () => (await lab.call('nodes.list'))[0].problem?.code).toBe('loginRefused')
+  await lab.json('node', 'reconnect', 'one', '--key', 'new')
+  await expectJobsRunAfterRestart(lab)
+})
+
 test('each failure names its cause, and leaves nothing behind', async ({ lab }) => {
   const [good, off, stranger, keysOnly, noShell] = await Promise.all([
     lab.machine('good', { memoryMiB: 2048 }),

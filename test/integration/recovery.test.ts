@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
 import { gate } from '../lab/lab'
 import { refusal, test } from './fixtures'
@@ -139,6 +139,21 @@ test('only an unreachable node can be declared lost, and its strays are stopped 
   await lab.json('node', 'reconnect', 'one')
   await expect.poll(() => machine.running(/^sleep 600/)).toEqual([])
   expect((await lab.ended(await lab.submit('true'))).state).toBe('succeeded')
+})
+
+test('removing a lost node clears it if it answers, and says what stays if it does not', async ({ lab }) => {
+  const machines = [
+    await lab.node('back', { unpluggable: true }),
+    await lab.node('gone', { unpluggable: true }),
+  ]
+  for (const { cable } of machines) cable.unplug()
+  await expect.poll(() => lab.call('lab.status')).toMatchObject({ readyNodes: 0 })
+  for (const { name } of machines) await lab.call('nodes.declareLost', { name })
+  machines[0].cable.plugIn()
+
+  expect(await lab.json('node', 'remove', 'back')).toMatchObject({ leftBehind: null })
+  expect((await lab.cli('node', 'remove', 'gone')).stdout).toContain('still in /home/lab/.labyard/')
+  expect(machines.map((machine) => existsSync(machine.path('.labyard')))).toEqual([false, true])
 })
 
 test('a node whose Labyard folder is deleted is set up again, and its task is not rerun', async ({ lab }) => {
