@@ -65,6 +65,7 @@ export interface InputErrors {
   unknownJob: { id: number }
   unknownTask: { id: number; index: number }
   unknownNode: { name: string }
+  noNodeHas: { kind: 'label' | 'rack'; name: string }
   unknownMember: { name: string }
   unknownGroup: { name: string }
   memberBusy: { name: string }

@@ -26,9 +26,7 @@ const leaves = computed(() =>
 )
 const usualQueue = computed(() => {
   const plan = inForce.value?.plan
-  return plan?.rules.length
-    ? t('submit.byRules')
-    : t('submit.usual', { name: plan?.defaultQueue.replace(/^root\./, '') })
+  return plan?.rules.length ? t('submit.byRules') : t('submit.usual', { name: plan?.defaultQueue })
 })
 const reachable = computed(
   () => nodes.value?.filter(({ state }) => state !== 'unreachable').map(({ name }) => name) ?? [],

@@ -70,6 +70,8 @@ test('wrong usage exits 2 and a refusal exits 1, each naming its cause', async (
     [['submit', '--queue', 'nope', '--', 'true'], 1, 'no queue named nope'],
     [['submit', '--as', 'nobody-here', '--', 'true'], 1, 'no member named nobody-here'],
     [['submit', '--node', 'two', '--', 'true'], 1, 'no node named two'],
+    [['submit', '--label', 'a100', '--', 'true'], 1, 'No node has the label a100'],
+    [['submit', '--rack', 'east', '--prefer', '--', 'true'], 1, 'No node has the rack east'],
     [['logs', '7'], 1, 'no job 7'],
   ]
   for (const [args, code, cause] of cases) {

@@ -1,10 +1,11 @@
 import type { ValidInput } from '../../contract/inputs'
-import { checkJobSpec, defaultJobName, type Job } from '../../model/job'
+import { checkJobSpec, defaultJobName, type Job, type Placement } from '../../model/job'
 import { notice, Refusal } from '../../model/notices'
 import { findLeaf, route } from '../../model/queues/routing'
 import { stoppedBy, type Queue } from '../../model/queues/tree'
 import { checkMaySubmit } from '../access'
 import type { Call } from '../call'
+import type { Lab } from '../lab'
 import type { LiveJob } from './live-job'
 
 type JobRequest = Pick<Job, 'name' | 'member' | 'priority' | 'spec' | 'taskCount'> & {
@@ -27,7 +28,7 @@ export function requestFrom(input: ValidInput<'jobs.submit'>, { caller }: Call):
     label,
     exclude,
   } = input
-  const placement = { node, rack, preferred, label, exclude }
+  const placement = { node, rack: rack || undefined, preferred, label, exclude }
   return {
     name: input.name?.trim() || defaultJobName(command),
     member: input.member ?? caller.name,
@@ -55,6 +56,20 @@ function checkPriorities({ settings, path }: Queue, priority: number): void {
   if (priority !== 0 && !settings.priorities) throw new Refusal('prioritiesOff', { queue: path }, 'priority')
 }
 
+/** A name that matches nothing is a slip of the keyboard. A lab without nodes has nothing to judge a label by. */
+function checkPlacement({ fleet }: Lab, placement: Placement): void {
+  const { node, exclude = [] } = placement
+  if (node !== undefined) fleet.named(node, 'node')
+  for (const excluded of exclude) fleet.named(excluded, 'exclude')
+  for (const kind of ['label', 'rack'] as const) {
+    const name = placement[kind]
+    if (!name) continue
+    const nodes = fleet.all()
+    if (nodes.length > 0 && nodes.every(({ record }) => record.settings[kind] !== name))
+      throw new Refusal('noNodeHas', { kind, name }, kind)
+  }
+}
+
 export function submit(
   { lab, caller, audit }: Call,
   { name, spec, taskCount, priority, ...request }: JobRequest,
@@ -66,9 +81,7 @@ export function submit(
   checkMaySubmit(member, queue, priority)
   checkOpen(queue)
   checkPriorities(queue, priority)
-  const { node, exclude = [] } = spec.placement
-  if (node !== undefined) lab.fleet.named(node, 'node')
-  for (const excluded of exclude) lab.fleet.named(excluded, 'exclude')
+  checkPlacement(lab, spec.placement)
 
   const fresh = { state: 'waiting', cancelRequested: false, startedAt: null, endedAt: null } as const
   const job = {

@@ -24,6 +24,7 @@ export const inputErrors: Words<InputErrors> = {
   unknownJob: ({ id }) => `There is no job ${id}.`,
   unknownTask: ({ id, index }) => `Job ${id} has no task ${index}.`,
   unknownNode: ({ name }) => `There is no node named ${name}.`,
+  noNodeHas: ({ kind, name }) => `No node has the ${kind} ${name}.`,
   unknownMember: ({ name }) => `There is no member named ${name}. Add them first.`,
   unknownGroup: ({ name }) => `There is no group named ${name}.`,
   memberBusy: ({ name }) => `${name} has unfinished jobs. Cancel them or wait, then try again.`,
