@@ -57,7 +57,7 @@ on_launch() {
   [ -e "attempts/$1/claim" ] && return
   [ "$2" = "$boot" ] || ! echo "the node has restarted" || return
   read_clock
-  if { [ -d "attempts/$1/work" ] || on_prepare "$1"; } && echo "$boot $now $3 $4" >"active/$1" && claim "$1"; then
+  if { [ -d "attempts/$1/work" ] || on_prepare "$1"; } && overwrite "active/$1" "$boot $now $3 $4" && claim "$1"; then
     export LABYARD_ORDER="$payload" LABYARD_SEPARATOR="$separator" LABYARD_ENVIRONMENT
     detach "$scripts/runner.sh" "$1" "$boot_time"
     unset LABYARD_ORDER LABYARD_SEPARATOR

@@ -9,6 +9,13 @@ import type { QueuedJob, Seat } from './state'
 
 export const allowedHosts = (seat: Seat): Host[] => seat.partition.hosts.filter((host) => mayUse(seat, host))
 
+function whyNoNodeFits({ request, seats }: QueuedJob): Refusal {
+  const offers = seats.flatMap(allowedHosts).map(({ offer }) => offer)
+  const [largest] = offers.sort((a, b) => coverage(request, b) - coverage(request, a))
+  if (!largest) return new Refusal('noNodeMatches', { label: seats[0].partition.label })
+  return new Refusal('fitsNoNode', { request, largest }, shortage(request, largest))
+}
+
 /** Refuses a job that its queue has no place for, or that could never start. While the lab has no nodes, it may wait. */
 export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
   const { request, seats } = job
@@ -23,13 +30,10 @@ export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
   ledger.jobCounts.checkAccepts(job)
   if (job.waitingTasks === 0 || ledger.hosts.every(({ node }) => node.lost)) return
 
-  const offers = seats.flatMap(allowedHosts).map(({ offer }) => offer)
-  const [largest] = offers.sort((a, b) => coverage(request, b) - coverage(request, a))
-  if (!largest) throw new Refusal('noNodeMatches', { label: partition.label })
-  const short = shortage(request, largest)
-  if (short) throw new Refusal('fitsNoNode', { request, largest }, short)
-
-  const possible = seats.filter((seat) => allowedHosts(seat).some(({ offer }) => fits(request, offer)))
+  const possible = seats.filter((seat) =>
+    seat.partition.hosts.some((host) => fits(request, host.offer) && mayUse(seat, host)),
+  )
+  if (possible.length === 0) throw whyNoNodeFits(job)
   const maximums = possible.map((seat) => maximumInTheWay(seat, COUNTING.nothing))
   if (maximums[0] && maximums.every(Boolean))
     throw new Refusal('overQueueMaximum', maximums[0], maximums[0].resource)

@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3'
 import { Refusal } from '../model/notices'
 
 /** A database's `user_version` counts the steps that it has taken. Released steps never change. */
-export const MIGRATIONS = [
+const MIGRATIONS = [
   `
   CREATE TABLE documents (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   CREATE TABLE plans (revision INTEGER PRIMARY KEY, at INTEGER NOT NULL, actor TEXT NOT NULL, plan TEXT NOT NULL) STRICT;

@@ -10,7 +10,7 @@ import { cableTo } from './cable'
 import { Machine, makeKey } from './machine'
 
 export const PROJECT = join(import.meta.dirname, '..', '..')
-export const COMMAND = join(PROJECT, 'out', 'main', 'labyard.cjs')
+const COMMAND = join(PROJECT, 'out', 'main', 'labyard.cjs')
 
 /** An admin's computer with a home and a data folder of its own, and the machines around it. */
 export class TestLab {

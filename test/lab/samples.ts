@@ -1,4 +1,4 @@
-export function capacityFile(properties) {
+function capacityFile(properties) {
   const lines = Object.entries(properties).map(
     ([name, value]) =>
       `<property><name>yarn.scheduler.capacity.${name}</name><value>${value}</value></property>`,
