@@ -43,3 +43,6 @@ export function dominantShare(used: Resources, total: Resources): number {
 /** The fraction of `request` that `room` covers, in the resource that it is shortest of. */
 export const coverage = (request: Resources, room: Resources): number =>
   Math.min(...RESOURCE_KINDS.map((kind) => (request[kind] > 0 ? room[kind] / request[kind] : Infinity)))
+
+export const largerOf = (a: Resources, b: Resources): Resources =>
+  mapResources((kind) => Math.max(a[kind], b[kind]))

@@ -48,6 +48,8 @@ const rounded = (value: number, digits: number): string => String(Number(value.t
 
 export const formatCpus = (cpuMilli: number): string => rounded(cpuMilli / 1000, 2)
 
+export const formatPercentage = (percent: number): string => `${rounded(percent, 2)}%`
+
 export function formatBytes(bytes: number): string {
   const units = ['B', 'KiB', 'MiB', 'GiB', 'TiB']
   const step = Math.min(units.length - 1, Math.max(0, Math.floor(Math.log2(bytes) / 10)))

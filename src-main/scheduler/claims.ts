@@ -36,6 +36,7 @@ function serveClaim(round: Round, claim: Claim): void {
   if (isInVain || !host.ready || !host.couldHold(seat.need)) return round.ledger.countClaim(claim, -1)
   round.wake(reachOf(seat, round.now).widensAt)
   if (!claim.firm) giveWay(round, claim)
+  // Giving way may just have made it firm.
   if (!claim.firm) moveIfStuck(round, claim)
 }
 
@@ -72,8 +73,9 @@ export function reserveAhead(round: Round, overtaker: Seat): boolean {
       if (seat.paused || seat.member.claimed.memoryMiB > 0 || isHeld(ledger, seat) || maximumInTheWay(seat))
         return undefined
       const host = hostToReserve(seat, now)
-      if (host) ledger.countClaim({ seat, host, firm: false, since: now, moves: 0 }, 1)
-      return host ? true : ++lookedAt < MOST_LOOKED_AT ? undefined : false
+      if (!host) return ++lookedAt < MOST_LOOKED_AT ? undefined : false
+      ledger.countClaim({ seat, host, firm: false, since: now, moves: 0 }, 1)
+      return true
     },
   })
   return didReserve ?? false

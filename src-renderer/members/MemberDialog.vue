@@ -3,7 +3,7 @@ import { computed, reactive, ref } from 'vue'
 import { known } from '../../src-main/model/known'
 import type { Member } from '../../src-main/model/members'
 import { splitList } from '../../src-main/model/names'
-import { grantOf } from '../../src-main/model/queues/access'
+import { strongestGrant } from '../../src-main/model/queues/access'
 import { memberCeiling } from '../../src-main/model/queues/ceiling'
 import { resolveShares } from '../../src-main/model/queues/shares'
 import { isLeaf, listQueues, mayAskFor } from '../../src-main/model/queues/tree'
@@ -28,10 +28,7 @@ const access = computed(() => {
   const root = known(listQueues(plan.root)[0])
   return partitions.flatMap(({ label, total }) =>
     [...resolveShares(root, label, total)].flatMap(([queue, fractions]) => {
-      const grant =
-        isLeaf(queue) &&
-        mayAskFor(queue, label) &&
-        (grantOf(edited.value, 'administer', queue) ?? grantOf(edited.value, 'submit', queue))
+      const grant = isLeaf(queue) && mayAskFor(queue, label) && strongestGrant(edited.value, queue)
       const subject = label ? t('members.onLabel', { queue: queue.path, label }) : queue.path
       return grant
         ? { subject, grant, ceiling: memberCeiling(plan, queue, fractions, total, member.name) }

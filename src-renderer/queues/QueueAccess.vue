@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { known } from '../../src-main/model/known'
-import { grantOf } from '../../src-main/model/queues/access'
+import { strongestGrant } from '../../src-main/model/queues/access'
 import { memberCeiling } from '../../src-main/model/queues/ceiling'
 import { isLeaf } from '../../src-main/model/queues/tree'
 import { t } from '../app/i18n'
@@ -13,7 +13,7 @@ const entries = computed(() => {
   const queue = selected.value
   return members.value.map((member) => ({
     name: member.name,
-    grant: grantOf(member, 'administer', queue) ?? grantOf(member, 'submit', queue),
+    grant: strongestGrant(member, queue),
     ceiling: isLeaf(queue)
       ? memberCeiling(shown.value.plan, queue, known(fractions.value.get(queue)), total.value, member.name)
       : undefined,

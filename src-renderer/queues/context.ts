@@ -1,6 +1,7 @@
 import { inject, type InjectionKey, type Ref } from 'vue'
 import type { MemberView, QueueView } from '../../src-main/contract/views'
 import { known } from '../../src-main/model/known'
+import { formatPercentage } from '../../src-main/model/units'
 import type { Editor } from './editor'
 
 export interface QueuesContext extends Editor {
@@ -12,4 +13,4 @@ export interface QueuesContext extends Editor {
 
 export const QUEUES: InjectionKey<QueuesContext> = Symbol('queues')
 export const useQueues = (): QueuesContext => known(inject(QUEUES))
-export const formatPercent = (fraction: number): string => `${Number((fraction * 100).toFixed(2))}%`
+export const formatPercent = (fraction: number): string => formatPercentage(fraction * 100)

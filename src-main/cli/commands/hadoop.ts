@@ -8,14 +8,18 @@ import { fileErrorOf, type Notice } from '../../model/notices'
 import { closeRoot } from '../../model/queues/edits'
 import { findLeaf } from '../../model/queues/routing'
 import { resolveQueues } from '../../model/queues/tree'
+import { formatPercentage } from '../../model/units'
 import { printable, runsWithController, table, wantsJson, worded } from '../run'
 
 export const SHARE_COLUMNS = ['QUEUE', 'STATE', 'GUARANTEE', 'MAXIMUM', 'WEIGHT']
-const percent = (value: number): string => `${Number(value.toFixed(2))}%`
 
 export const shareCells = (view: QueueShares): string[] => [
   ...[view.path, view.isDefault ? `${view.state}, default` : view.state],
-  ...[percent(view.guaranteedPercent), percent(view.maximumPercent), String(view.weight ?? '')],
+  ...[
+    formatPercentage(view.guaranteedPercent),
+    formatPercentage(view.maximumPercent),
+    String(view.weight ?? ''),
+  ],
 ]
 
 /** Reads one byte past the limit and no more, whatever the file is. */

@@ -27,3 +27,7 @@ export function grantOf(member: Member, right: Right, queue: Queue): Grant | und
   }
   return undefined
 }
+
+/** Why a member may submit, naming the stronger right where they have both. */
+export const strongestGrant = (member: Member, queue: Queue): Grant | undefined =>
+  grantOf(member, 'administer', queue) ?? grantOf(member, 'submit', queue)

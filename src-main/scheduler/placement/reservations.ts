@@ -43,10 +43,9 @@ function outranks(seat: Seat, holder: Seat): boolean {
   if (seat.leaf === holder.leaf) {
     if (seat.member === holder.member || !orderingOf(seat).betweenMembers)
       return seat.priority > holder.priority
-    const [own, theirs] = [after(seat.member.used), occupied(holder.member)].map((used) =>
-      dominantShare(used, partition.compared),
-    )
-    return (own ?? 0) / seat.member.weight <= (theirs ?? 0) / holder.member.weight
+    const shareOf = (used: Resources, { member }: Seat) =>
+      dominantShare(used, partition.compared) / member.weight
+    return shareOf(after(seat.member.used), seat) <= shareOf(occupied(holder.member), holder)
   }
   const own = seat.leaf.lineage.findLast((share) => !holder.leaf.lineage.includes(share))
   const theirs = holder.leaf.lineage.find((share) => share.parent === own?.parent)

@@ -1,4 +1,4 @@
-import { fits, mapResources, sumResources, type Resources } from '../../model/resources'
+import { fits, largerOf, sumResources, type Resources } from '../../model/resources'
 import { inOrder } from '../ordering/in-order'
 import { orderingOf } from '../ordering/orderings'
 import { usableHosts } from '../placement/filters'
@@ -7,7 +7,7 @@ import { unpromisedRoom } from '../placement/reservations'
 import { isHeld } from '../queues/contenders'
 import { updateFairShares } from '../queues/fair-shares'
 import type { Partition } from '../queues/partition'
-import { COUNTING, excess, maximumInTheWay } from '../queues/share-limits'
+import { COUNTING, excessOverMaximums, maximumInTheWay } from '../queues/share-limits'
 import type { Level, QueueShare, Usage } from '../queues/usage'
 import type { Round } from '../round'
 import { isPreemptible, type Booking, type Seat } from '../state'
@@ -91,14 +91,7 @@ class Restoring {
     // Where siblings have filled a parent's maximum, only their tasks make a difference.
     const full = maximumInTheWay(seat, COUNTING.staying)
     const lacks = deficitOf(seat.need, unpromisedRoom(host))
-    const deficit = full
-      ? mapResources((kind) =>
-          Math.max(
-            lacks[kind],
-            ...seat.leaf.lineage.map((share) => excess(seat, share, kind, COUNTING.staying)),
-          ),
-        )
-      : lacks
+    const deficit = full ? largerOf(lacks, excessOverMaximums(seat, COUNTING.staying)) : lacks
     const candidates = full
       ? bookings.filter((booking) => booking.seat.leaf.lineage.some(({ queue }) => queue.path === full.queue))
       : bookings

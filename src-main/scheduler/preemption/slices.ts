@@ -1,11 +1,11 @@
-import { mapResources, noResources } from '../../model/resources'
+import { largerOf, mapResources, noResources } from '../../model/resources'
 import { orderingOf } from '../ordering/orderings'
 import { usableHosts } from '../placement/filters'
 import type { Host } from '../placement/host'
 import { unpromisedRoom } from '../placement/reservations'
 import { isHeld } from '../queues/contenders'
 import type { Partition } from '../queues/partition'
-import { COUNTING, countingFor, excess } from '../queues/share-limits'
+import { COUNTING, countingFor, excessOverMaximums } from '../queues/share-limits'
 import type { QueueShare } from '../queues/usage'
 import type { Round } from '../round'
 import type { Booking, Claim, Seat } from '../state'
@@ -22,14 +22,11 @@ function toPauseOn(
     seat.need,
     mapResources((kind) => Math.min(host.free[kind], unpromised[kind])),
   )
-  const counting = claim ? COUNTING.occupied : countingFor(seat)
-  const over = mapResources((kind) =>
-    Math.max(...seat.leaf.lineage.map((share) => excess(seat, share, kind, counting))),
-  )
+  const over = excessOverMaximums(seat, claim ? COUNTING.occupied : countingFor(seat))
   // A new task must not eat into room that is reserved for another.
   if (!seat.paused && host.claims.some((other) => other !== claim && other.seat.leaf !== seat.leaf))
     return undefined
-  const deficit = mapResources((kind) => Math.max(lacks[kind], over[kind]))
+  const deficit = largerOf(lacks, over)
   return fewestVictims(
     deficit,
     [...host.bookings].filter((booking) => spent.has(booking)),

@@ -1,6 +1,12 @@
 import { notice, type WaitingReason } from '../../model/notices'
 import { driverLimits, memberLimit } from '../../model/queues/limits'
-import { dominantShare, RESOURCE_KINDS, type ResourceKind, type Resources } from '../../model/resources'
+import {
+  dominantShare,
+  mapResources,
+  RESOURCE_KINDS,
+  type ResourceKind,
+  type Resources,
+} from '../../model/resources'
 import type { Seat } from '../state'
 import type { Partition } from './partition'
 import type { QueueShare, Usage } from './usage'
@@ -19,7 +25,7 @@ export const COUNTING = {
 } satisfies Record<string, Counting>
 
 /** By how much one more task would take `share` past its maximum. Zero or less if it would not. */
-export function excess(
+function excess(
   { partition, need }: Seat,
   share: QueueShare,
   kind: ResourceKind,
@@ -33,6 +39,10 @@ export function excess(
 
 /** A claim may be waiting for the memory of a paused task, so it must not keep that task from finishing. */
 export const countingFor = (seat: Seat): Counting => (seat.paused ? COUNTING.occupied : COUNTING.all)
+
+/** What has to go before one more task is within every maximum above it. Zero or less where nothing has to. */
+export const excessOverMaximums = (seat: Seat, counting: Counting): Resources =>
+  mapResources((kind) => Math.max(...seat.leaf.lineage.map((share) => excess(seat, share, kind, counting))))
 
 export function maximumInTheWay(seat: Seat, counting = countingFor(seat)) {
   for (const share of seat.leaf.lineage) {

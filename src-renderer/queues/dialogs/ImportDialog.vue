@@ -3,6 +3,7 @@ import { computed, ref, shallowRef } from 'vue'
 import type { Result } from '../../../src-main/contract/api'
 import { checkFileSize } from '../../../src-main/model/file-size'
 import { closeRoot, copyOf } from '../../../src-main/model/queues/edits'
+import { formatPercentage } from '../../../src-main/model/units'
 import { useAction } from '../../app/action'
 import { t } from '../../app/i18n'
 import { lab } from '../../app/lab'
@@ -11,7 +12,7 @@ import ModalDialog from '../../parts/ModalDialog.vue'
 import ProblemNote from '../../parts/ProblemNote.vue'
 import SelectField from '../../parts/SelectField.vue'
 import TableHead from '../../parts/TableHead.vue'
-import { formatPercent, useQueues } from '../context'
+import { useQueues } from '../context'
 import NoticeList from './NoticeList.vue'
 
 const props = defineProps<{ file: File }>()
@@ -52,8 +53,8 @@ function proceed({ plan: imported }: Result<'queues.readHadoop'>): void {
                 {{ queue.path }}
                 <span v-if="queue.state === 'stopped'" class="error">{{ t('queues.stopped') }}</span>
               </td>
-              <td>{{ formatPercent(queue.guaranteedPercent / 100) }}</td>
-              <td>{{ formatPercent(queue.maximumPercent / 100) }}</td>
+              <td>{{ formatPercentage(queue.guaranteedPercent) }}</td>
+              <td>{{ formatPercentage(queue.maximumPercent) }}</td>
               <td>{{ queue.weight }}</td>
             </tr>
           </tbody>

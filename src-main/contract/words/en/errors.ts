@@ -1,5 +1,5 @@
 import type { ControllerErrors, InputErrors, QueueErrors } from '../../../model/notices'
-import { formatResources } from '../../../model/units'
+import { formatPercentage, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { amountOf, count, whoIn } from './jobs'
 
@@ -47,7 +47,7 @@ export const queueErrors: Words<QueueErrors> = {
   labelNotAllowed: ({ queue, label }) => `${queue} may not use nodes labelled ${label}.`,
   refusedByRule: ({ member }) => `The lab's rules give ${member} no queue. Name one, or ask an admin.`,
   guaranteesDoNotAddUp: ({ queue, total, label }) =>
-    `The guarantees inside ${queue}${label && ` for the label ${label}`} add up to ${Number(total.toFixed(2))}%. They must add up to 100%.`,
+    `The guarantees inside ${queue}${label && ` for the label ${label}`} add up to ${formatPercentage(total)}. They must add up to 100%.`,
   guaranteeOverMaximum: ({ queue }) => `${queue} is guaranteed more than its maximum.`,
   tooManyJobs: (limit) =>
     limit.most === 0
