@@ -51,6 +51,9 @@ const COLUMNS = ['node', 'state', 'cpus', 'memory', 'running', 'load', 'diskFree
 td > small {
   display: block;
 }
+.wide {
+  min-width: 170px;
+}
 .room {
   width: 150px;
   padding-top: 6px;
