@@ -100,8 +100,9 @@ test('a newcomer runs a first job on this computer', async ({ lab, page }) => {
   await expect(page.getByRole('log')).toContainText('step 5 of 5')
   await expect(headerState(page)).toHaveText('Succeeded')
   // Chromium's own sockets and files must not reach a job.
-  const { id } = await lab.ended(await lab.submit('readlink /proc/$$/fd/* | sort -u'))
-  expect(await lab.log(id)).toMatch(/^\/dev\/null\npipe:\S+\n$/)
+  const { id } = await lab.ended(await lab.submit('exec readlink /proc/$$/fd/*'))
+  const openFiles = [...new Set((await lab.log(id)).match(/.*\n/g))].sort().join('')
+  expect(openFiles).toMatch(/^\/dev\/null\npipe:\S+\n$/)
   const [{ name }] = await lab.call('nodes.list')
   await lab.call('nodes.remove', { name, outputs: 'delete' })
 })
