@@ -32,18 +32,20 @@ end_processes() {
 
 # Stops or continues the task as its lease says, and sets `paused` to the seconds that it has stood still.
 follow_lease() {
-  paused=0 since=0
+  # Counted in hundredths, or short slices that keep step with the clock would each round down to nothing.
+  paused=0 since=0 moment=$now${uptime#*.}
   if [ -s "$folder/paused" ]; then read -r paused since <"$folder/paused"; fi
   if [ ! -e "$folder/stop" ] && has_lease "$folder"; then
     # Only what is on record is stopped, or nothing would know to continue it. Each round catches new children.
-    if has_processes && { [ "$since" -gt 0 ] || overwrite "$folder/paused" "$paused $now"; }; then
+    if has_processes && { [ "$since" -gt 0 ] || overwrite "$folder/paused" "$paused $moment"; }; then
       signal_processes STOP
     fi
   elif [ "$since" -gt 0 ]; then
     if has_processes; then signal_processes CONT; fi
-    overwrite "$folder/paused" "$((paused + now - since)) 0"
+    overwrite "$folder/paused" "$((paused + moment - since)) 0"
   fi
-  if [ "$since" -gt 0 ]; then paused=$((paused + now - since)); fi
+  if [ "$since" -gt 0 ]; then paused=$((paused + moment - since)); fi
+  paused=$(((paused + 99) / 100))
 }
 
 # Looks through /proc at most once a round, and only in rounds that need it.
