@@ -1,3 +1,4 @@
+import type { CardReading } from './gpu'
 import { Refusal } from './notices'
 import type { Resources } from './resources'
 
@@ -86,6 +87,10 @@ export interface TaskUsage {
   diskReadRate: number
   diskWriteRate: number
   processes: number
+  /** Null for a task without a GPU, and where the card does not say. */
+  gpuMemoryMiB: number | null
+  /** How busy its cards are, on average. */
+  gpuPercent: number | null
 }
 
 /** One poll of a node. Rates are bytes a second, and pressure is the percentage of time that tasks stalled. */
@@ -104,5 +109,6 @@ export interface Reading {
   diskWriteRate: number
   receiveRate: number
   sendRate: number
+  cards: CardReading[]
   tasks: Record<string, TaskUsage>
 }

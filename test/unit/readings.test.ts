@@ -56,7 +56,18 @@ test('two samples give rates that count each device and process once', () => {
       pressure: { cpu: 12.5, memory: null, io: null },
     },
     ...{ disk: null, diskReadRate: 1024, diskWriteRate: 2048, receiveRate: 300, sendRate: 700 },
-    tasks: { 111: { cpuMilli: 1000, memoryMiB: 300, diskReadRate: 100, diskWriteRate: 200, processes: 2 } },
+    tasks: {
+      111: {
+        cpuMilli: 1000,
+        memoryMiB: 300,
+        diskReadRate: 100,
+        diskWriteRate: 200,
+        processes: 2,
+        gpuMemoryMiB: null,
+        gpuPercent: null,
+      },
+    },
+    cards: [],
   })
 })
 

@@ -49,6 +49,8 @@ export class Meter {
         diskReadRate: rate(now.readBytes, before?.readBytes),
         diskWriteRate: rate(now.writtenBytes, before?.writtenBytes),
         processes: now.processes,
+        gpuMemoryMiB: null,
+        gpuPercent: null,
       }
     }
 
@@ -69,6 +71,7 @@ export class Meter {
       diskWriteRate: rate(sample.bytes.written, previous.bytes.written),
       receiveRate: rate(sample.bytes.received, previous.bytes.received),
       sendRate: rate(sample.bytes.sent, previous.bytes.sent),
+      cards: [],
       tasks,
     }
   }
