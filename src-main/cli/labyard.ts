@@ -9,6 +9,7 @@ import { addMemberCommands } from './commands/members'
 import { addNodeCommands } from './commands/nodes'
 import { addQueueCommands } from './commands/queues'
 import { addSubmitCommand } from './commands/submit'
+import { addUseCommands } from './commands/use'
 import { EXIT } from './run'
 
 const program = new Command('labyard')
@@ -24,6 +25,7 @@ addSubmitCommand(program)
 addJobCommands(program)
 addQueueCommands(program)
 addMemberCommands(program)
+addUseCommands(program)
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

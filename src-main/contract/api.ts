@@ -4,9 +4,10 @@ import type { OnboardingStep, Question } from '../model/onboarding'
 import type { QueuePlan } from '../model/queues/config'
 import type { Settings } from '../model/settings'
 import type { Input, Method } from './inputs'
+import type { UseResults } from './use'
 import type * as views from './views'
 
-interface Results {
+interface Results extends UseResults {
   'lab.status': views.LabStatus
   'settings.get': Settings
   'members.list': views.MemberView[]
@@ -34,8 +35,8 @@ interface Results {
 /** Methods that only change something answer with nothing. */
 export type Result<M extends Method> = M extends keyof Results ? Results[M] : undefined
 
-/** `nodes` changes with every reading, and `offers` only when a node comes, goes or is edited. */
-export type Topic = 'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit'
+/** `nodes` changes with every reading, and `offers` only when a node comes, goes or is edited. `use` comes every 5 s. */
+export type Topic = 'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit' | 'use'
 
 export type LabEvent =
   | { type: 'changed'; topics: Topic[] }

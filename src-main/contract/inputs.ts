@@ -4,6 +4,7 @@ import { MAX_PRIORITY } from '../model/queues/config'
 import { KEEP_AWAKE_CHOICES } from '../model/settings'
 import { formatAmount, formatDuration, formatMemory } from '../model/units'
 import { planSchema } from './plan-schema'
+import { useInputs } from './use'
 
 /** The message carries the bounds in the user's units, for the `outOfRange` notice. */
 function between(least: number, most: number, format: (value: number) => string = String) {
@@ -129,6 +130,8 @@ export const inputs = {
     /** Negative counts from the end. */
     offset: z.number().int().default(0),
   }),
+
+  ...useInputs,
 }
 
 export type Method = keyof typeof inputs

@@ -4,6 +4,7 @@ import type { Member } from '../model/members'
 import type { AuditEntries, Notice, WaitingReason } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import type { Resources } from '../model/resources'
+import type { JobUse } from './use'
 
 export interface JobSummary {
   id: number
@@ -46,6 +47,7 @@ export interface JobDetail extends JobSummary {
   /** Null for another member's job. */
   spec: JobSpec | null
   tasks: TaskView[]
+  use: JobUse
 }
 
 export interface LogChunk {

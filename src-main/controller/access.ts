@@ -108,6 +108,12 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
       throw new Refusal('mayNotSubmit', { member: member.name, queue: target.path }, 'queue')
     checkMaySubmit(member, target, job.priority)
   },
+
+  'use.report': anyMember,
+  'use.csv': anyMember,
+  'use.history': anyMember,
+  // It looks only among the caller's own jobs.
+  'use.pastRuns': anyMember,
 }
 
 export function checkAccess<M extends Method>(method: M, input: ValidInput<M>, call: Call): void {

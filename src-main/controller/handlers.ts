@@ -1,6 +1,7 @@
 import type { Result } from '../contract/api'
 import type { Method, ValidInput } from '../contract/inputs'
 import { exportHadoop } from '../formats/hadoop'
+import { usageCsv } from '../formats/usage-csv'
 import { nodePath, offerOf } from '../model/node'
 import { notice } from '../model/notices'
 import type { Call } from './call'
@@ -8,6 +9,8 @@ import { readLog } from './jobs/logs'
 import { cancel, move, prioritise, requestFrom, submit } from './jobs/requests'
 import { removeGroup, removeMember, updateMember, updateSettings } from './people'
 import { applyPlan, planView, readHadoop } from './queues'
+import { usageReport } from './use/report'
+import { historyOf, pastRuns } from './use/views'
 import { jobDetail, jobList } from './views/jobs'
 import { labStatus } from './views/lab'
 import { nodeDetail, nodeView } from './views/nodes'
@@ -89,4 +92,9 @@ export const handlers: Handlers = {
   'jobs.move': (input, call) => move(call, input),
   'jobs.prioritise': (input, call) => prioritise(call, input),
   'jobs.log': (input, { lab }) => readLog(lab, input),
+
+  'use.report': (input, { lab }) => usageReport(lab, input),
+  'use.csv': (input, { lab }) => usageCsv(usageReport(lab, input)),
+  'use.history': (input, { lab }) => historyOf(lab, input),
+  'use.pastRuns': (input, call) => pastRuns(call, input),
 }

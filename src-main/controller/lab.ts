@@ -10,6 +10,7 @@ import { Members } from './members'
 import { Fleet } from './nodes/fleet'
 import { NodeAdmin } from './nodes/node-admin'
 import { Onboarding } from './nodes/onboarding'
+import { Recorder } from './use/recorder'
 
 /** The controller's parts, loaded from the store and joined to the scheduler. */
 export class Lab {
@@ -28,10 +29,14 @@ export class Lab {
     const { history } = surroundings.store
     const stored = history.plan()?.plan
     const plan = stored ?? initialPlan()
-    const context = (this.context = {
+    const shared = {
       ...surroundings,
       scheduler: new Scheduler(plan),
       changes: new Changes(surroundings.clock),
+    }
+    const context = (this.context = {
+      ...shared,
+      use: new Recorder(shared),
       schedule: () => this.requestPass(),
     })
     this.jobs = new Jobs(context)
@@ -54,6 +59,7 @@ export class Lab {
         if (!attempt.cause) this.attempts.restore(attempt, job, known(this.fleet.byId(attempt.nodeId)))
       }
     }
+    this.context.use.open()
     for (const node of nodes) void node.connect()
   }
 
@@ -63,6 +69,7 @@ export class Lab {
     this.cancelWake()
     this.context.changes.close()
     for (const node of this.fleet.all()) node.close()
+    this.context.use.close()
   }
 
   private requestPass(): void {

@@ -27,7 +27,7 @@ export function removeMember(call: Call, name: string): void {
     if (record.member === member.name) throw new Refusal('memberBusy', { name })
   lab.members.remove(member)
   // No member can have this name, so whoever takes theirs next sees nothing of their jobs.
-  lab.context.store.jobs.renameMember(member.name, `${member.name} (removed)`)
+  lab.context.store.renameMember(member.name, `${member.name} (removed)`)
   audit(notice('memberRemoved', { name: member.name }))
   followName(call, 'member', member.name, null)
 }

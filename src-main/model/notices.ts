@@ -1,5 +1,6 @@
 import type { FormatNotices } from './format-notices'
 import type { ResourceKind, Resources } from './resources'
+import type { UseErrors } from './use-notices'
 
 type None = Record<string, never>
 interface Host {
@@ -187,6 +188,7 @@ export type Notices = WaitingReasons &
   NodeErrors &
   ControllerErrors &
   FormatNotices &
+  UseErrors &
   AuditEntries
 export type NoticeCode = keyof Notices
 export type Notice<Code extends NoticeCode = NoticeCode> = {

@@ -1,6 +1,15 @@
 import type { Database } from 'better-sqlite3'
 import { Refusal } from '../model/notices'
 
+/** Part of the first step. See `Tally` in model/use.ts. */
+const RESOURCE_TALLIES = `
+    cpuMilli_measuredMs REAL, cpuMilli_used REAL, cpuMilli_peak REAL,
+    cpuMilli_booked REAL, cpuMilli_asked REAL, cpuMilli_peakPercent REAL,
+    memoryMiB_measuredMs REAL, memoryMiB_used REAL, memoryMiB_peak REAL,
+    memoryMiB_booked REAL, memoryMiB_asked REAL, memoryMiB_peakPercent REAL,
+    gpus_measuredMs REAL, gpus_used REAL, gpus_peak REAL,
+    gpus_booked REAL, gpus_asked REAL, gpus_peakPercent REAL`
+
 /** A database's `user_version` counts the steps that it has taken. Released steps never change. */
 const MIGRATIONS = [
   `
@@ -46,6 +55,36 @@ const MIGRATIONS = [
     UNIQUE (jobId, taskIndex, id)
   ) STRICT;
   CREATE INDEX attemptsByNode ON attempts (nodeId, cause);
+
+  CREATE TABLE jobUse (
+    jobId INTEGER PRIMARY KEY,
+    longestMs REAL,
+    gpuMemoryMiB_measuredMs REAL, gpuMemoryMiB_used REAL, gpuMemoryMiB_peak REAL,
+    diskRate_measuredMs REAL, diskRate_used REAL, diskRate_peak REAL,
+    ${RESOURCE_TALLIES}
+  ) STRICT;
+  CREATE TABLE meters (attemptId TEXT PRIMARY KEY, state TEXT NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TABLE pastRuns (
+    member TEXT, work INTEGER, jobId INTEGER, PRIMARY KEY (member, work, jobId)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE holders (id INTEGER PRIMARY KEY, member TEXT NOT NULL, queue TEXT NOT NULL) STRICT;
+  CREATE TABLE periodUse (
+    days INTEGER,
+    firstDay INTEGER,
+    holder INTEGER,
+    ${RESOURCE_TALLIES},
+    PRIMARY KEY (days, firstDay, holder)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE points (
+    step INTEGER,
+    bucket INTEGER,
+    subject TEXT,
+    samples INTEGER NOT NULL,
+    packed BLOB NOT NULL,
+    PRIMARY KEY (step, bucket, subject)
+  ) STRICT, WITHOUT ROWID;
   `,
 ]
 

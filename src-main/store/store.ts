@@ -4,6 +4,9 @@ import type { Settings } from '../model/settings'
 import { Connection, type ConnectionOptions } from './connection'
 import { HistoryTables } from './history-tables'
 import { JobTable } from './job-table'
+import { ReportTable } from './report-table'
+import { SeriesTable } from './series-table'
+import { UseTable } from './use-table'
 
 interface Documents {
   settings: Settings
@@ -15,12 +18,18 @@ interface Documents {
 export class Store {
   readonly jobs: JobTable
   readonly history: HistoryTables
+  readonly use: UseTable
+  readonly report: ReportTable
+  readonly series: SeriesTable
   private readonly connection: Connection
 
   constructor(file: string, options: ConnectionOptions) {
     this.connection = new Connection(file, options)
     this.history = new HistoryTables(this.connection)
     this.jobs = new JobTable(this.connection)
+    this.use = new UseTable(this.connection)
+    this.report = new ReportTable(this.connection)
+    this.series = new SeriesTable(this.connection)
   }
 
   committed(): Promise<void> {
@@ -38,6 +47,10 @@ export class Store {
 
   saveDocument<Key extends keyof Documents>(key: Key, value: Documents[Key]): void {
     this.connection.write('INSERT OR REPLACE INTO documents VALUES (?, ?)', key, JSON.stringify(value))
+  }
+
+  renameMember(from: string, to: string): void {
+    for (const table of [this.jobs, this.use, this.report]) table.renameMember(from, to)
   }
 
   nodes(): LabNode[] {

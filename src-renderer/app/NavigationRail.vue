@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Gauge, ListChecks, Network, Plus, Server, Settings, Users } from '@lucide/vue'
+import { ChartColumn, Gauge, ListChecks, Network, Plus, Server, Settings, Users } from '@lucide/vue'
 import { RouterLink, useRoute } from 'vue-router'
 import type { LabStatus } from '../../src-main/contract/views'
 import logo from '../../resources/icon.svg'
@@ -13,6 +13,7 @@ const screens = {
   queues: Network,
   nodes: Server,
   members: Users,
+  usage: ChartColumn,
   settings: Settings,
 }
 </script>

@@ -8,6 +8,7 @@ import OverviewScreen from '../overview/OverviewScreen.vue'
 import QueuesScreen from '../queues/QueuesScreen.vue'
 import SettingsScreen from '../settings/SettingsScreen.vue'
 import SubmitScreen from '../submit/SubmitScreen.vue'
+import UsageScreen from '../use/UsageScreen.vue'
 
 export const router = createRouter({
   history: createWebHashHistory(),
@@ -21,6 +22,7 @@ export const router = createRouter({
     { path: '/nodes', component: NodesScreen },
     { path: '/nodes/:name', name: 'node', component: NodeScreen, props: true },
     { path: '/members', component: MembersScreen },
+    { path: '/usage', component: UsageScreen },
     { path: '/settings', component: SettingsScreen },
   ],
 })

@@ -9,6 +9,7 @@ import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import StateBadge from '../parts/StateBadge.vue'
 import { draft, draftOf } from '../submit/draft'
+import JobUsePanel from '../use/JobUsePanel.vue'
 import ChangeJobDialog from './ChangeJobDialog.vue'
 import JobFacts from './JobFacts.vue'
 import LogView from './LogView.vue'
@@ -82,6 +83,7 @@ async function editCopy(): Promise<void> {
         </option>
       </select>
     </LogView>
+    <JobUsePanel :job="job" />
 
     <ChangeJobDialog v-if="changing" :job="job" @close="changing = false" />
     <ConfirmDialog

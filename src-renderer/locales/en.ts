@@ -1,7 +1,9 @@
 import queues from './en-queues'
+import use from './en-use'
 
 export default {
   ...queues,
+  ...use,
   app: {
     name: 'Labyard',
     cancel: 'Cancel',

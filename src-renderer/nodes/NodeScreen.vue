@@ -7,6 +7,7 @@ import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import RoomBar from '../parts/RoomBar.vue'
 import StateBadge from '../parts/StateBadge.vue'
+import HistoryCharts from '../use/HistoryCharts.vue'
 import NodeReadings from './NodeReadings.vue'
 import NodeTasks from './NodeTasks.vue'
 import OfferForm from './OfferForm.vue'
@@ -56,6 +57,7 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       <h2>{{ t('nodes.tasks') }}</h2>
       <NodeTasks :tasks="node.tasks" />
     </section>
+    <HistoryCharts class="panel" :of="{ node: name }" />
     <section class="panel stack">
       <h2>{{ t('nodes.offer') }}</h2>
       <OfferForm :node="node" />

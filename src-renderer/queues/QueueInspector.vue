@@ -5,6 +5,7 @@ import { formatResources } from '../../src-main/model/units'
 import { t } from '../app/i18n'
 import ShareStanding from '../parts/ShareStanding.vue'
 import TableHead from '../parts/TableHead.vue'
+import HistoryCharts from '../use/HistoryCharts.vue'
 import QueueAccess from './QueueAccess.vue'
 import { useQueues } from './context'
 
@@ -48,6 +49,7 @@ const toggleStopped = () =>
     </tbody>
   </table>
   <QueueAccess />
+  <HistoryCharts v-if="view" :of="{ queue: view.path }" />
 </template>
 
 <style scoped>

@@ -10,6 +10,7 @@ import ActionForm from '../parts/ActionForm.vue'
 import CheckField from '../parts/CheckField.vue'
 import SelectField from '../parts/SelectField.vue'
 import TextField from '../parts/TextField.vue'
+import PastRunsNote from '../use/PastRunsNote.vue'
 import FolderPicker from './FolderPicker.vue'
 import PlacementFields from './PlacementFields.vue'
 import { draft, emptyDraft, requestOf } from './draft'
@@ -84,6 +85,7 @@ function useFolder(node: string, workdir: string): void {
         :empty="usualQueue"
       />
     </div>
+    <PastRunsNote />
     <CheckField
       v-model="draft.restartable"
       :label="t('terms.restartable')"

@@ -14,7 +14,7 @@ import { splitList } from '../../src-main/model/names'
 import { optional } from '../app/action'
 
 export const emptyDraft = () => ({
-  ...{ command: '', cpus: '', memory: '', time: '', queue: '' },
+  ...{ command: '', cpus: '', memory: '', gpuMemory: '', time: '', queue: '' },
   ...{ name: '', workdir: '', node: '', member: '', env: '', priority: '' },
   ...{ restartable: false, rack: '', preferred: false, label: '', exclude: '' },
 })
@@ -33,6 +33,7 @@ export function draftOf({ name, queue, member, priority, spec }: JobDetail): Dra
     command: commandLine(spec.command),
     cpus: String(spec.request.cpuMilli / 1000),
     memory: exactMemory(spec.request.memoryMiB),
+    gpuMemory: '',
     time: spec.timeLimitSeconds ? exactDuration(spec.timeLimitSeconds) : '',
     queue,
     name: name === defaultJobName(spec.command) ? '' : name,

@@ -1,12 +1,13 @@
 import { availableParallelism, cpus } from 'node:os'
 import { TestLab } from '../lab/lab'
+import { history } from './history'
 import { jobs } from './jobs'
 import { printHeader } from './measure'
 import { queues } from './queues'
 import { scheduler } from './scheduler'
 import { window } from './window'
 
-const parts = { jobs, scheduler, queues, window }
+const parts = { jobs, scheduler, queues, history, window }
 const chosen = process.argv.slice(2)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)

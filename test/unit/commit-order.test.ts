@@ -29,6 +29,7 @@ test('neither the member nor the node hears of a job before it is on disk', asyn
       cpuMilli: 0,
       tasksCpuMilli: 0,
       availableMemoryMiB: node.machine.memoryMiB,
+      cards: [],
       tasks: {},
     }),
     reconcile: async () => ({ ended: [], absent: [], running: [], paused: [] }),

@@ -7,6 +7,7 @@ import { inWords } from '../../contract/words'
 import { commandLine, JOB_STATES, type JobState } from '../../model/job'
 import { formatDuration, formatMemory, formatResources } from '../../model/units'
 import { each, EXIT, integer, runsWithController, table, wantsJson, when, wholeNumber, worded } from '../run'
+import { describeUse } from './use'
 
 function describeTask({
   index,
@@ -43,6 +44,7 @@ function describe(job: JobDetail): string {
     ['Submitted', when(job.submittedAt)],
     ['Started', when(job.startedAt)],
     ['Ended', when(job.endedAt)],
+    ...describeUse(job.use),
     ...job.tasks.map(describeTask),
   ]
   return table(rows.filter(([, value]) => value))

@@ -5,6 +5,7 @@ import { controllerErrors, inputErrors, queueErrors } from './en/errors'
 import { formatNotices } from './en/formats'
 import { endings, waitingReasons } from './en/jobs'
 import { nodeErrors } from './en/nodes'
+import { useErrors } from './en/use'
 
 export const english: Words<Notices> = {
   ...waitingReasons,
@@ -15,6 +16,7 @@ export const english: Words<Notices> = {
   ...controllerErrors,
   ...auditEntries,
   ...formatNotices,
+  ...useErrors,
 }
 
 export function inWords<Code extends NoticeCode>({

@@ -48,6 +48,7 @@ export class Attempts implements TaskKeeper {
     const attempt = known(this.byBooking.get(booking))
     attempt.record.intent = INTENT_OF[kind]
     store.jobs.updateAttempt(attempt.record)
+    this.context.use.accounts.noteTerms(attempt)
     changes.note('jobs')
     // Committed first, or after a crash a preempted task would be taken for a cancelled one.
     store.committed().then(
@@ -130,6 +131,7 @@ export class Attempts implements TaskKeeper {
       record.peakMemoryMiB = attempt.usage.memoryMiB
       this.context.store.jobs.updateAttempt(record)
     }
+    this.context.use.onReading(node.record.id, reading, this.on(node).values())
   }
 
   async reconcile(node: LiveNode, executor: Executor): Promise<void> {
@@ -199,10 +201,12 @@ export class Attempts implements TaskKeeper {
     job.attempts.add(attempt)
     this.byBooking.set(booking, attempt)
     this.on(node).set(record.id, attempt)
+    this.context.use.accounts.open(attempt)
     return attempt
   }
 
   private release(attempt: LiveAttempt): void {
+    this.context.use.accounts.close(attempt)
     attempt.job.attempts.delete(attempt)
     this.on(attempt.node).delete(attempt.record.id)
     this.context.scheduler.release(attempt.booking, this.context.clock.now())

@@ -52,11 +52,12 @@ export class Jobs {
   change(job: LiveJob, change: Partial<Pick<Job, 'queue' | 'priority'>>): void {
     this.context.scheduler.updateJob(this.demandOf({ ...job.record, ...change }))
     this.context.store.jobs.update(Object.assign(job.record, change))
+    for (const attempt of job.attempts) this.context.use.accounts.noteTerms(attempt)
     this.onChanged()
   }
 
   renameMember(from: string, to: string): void {
-    this.context.store.jobs.renameMember(from, to)
+    this.context.store.renameMember(from, to)
     for (const { record } of this.live.values()) if (record.member === from) record.member = to
     this.reschedule(this.context.scheduler.ledger.plan)
   }
@@ -75,6 +76,7 @@ export class Jobs {
     store.jobs.update(record)
     changes.note('jobs')
     if (!hasEnded(record.state)) return
+    if (record.state === 'succeeded') store.use.noteSuccess(record)
     scheduler.removeJob(record.id)
     this.live.delete(record.id)
     for (const wake of job.waiters) wake()

@@ -46,6 +46,7 @@ export class Fleet {
     node.close()
     this.nodes.delete(node.record.id)
     this.context.store.deleteNode(node.record.id)
+    this.context.use.forgetNode(node.record.id)
     this.context.scheduler.removeNode(node.record.id)
     this.context.changes.note('nodes')
     this.context.changes.note('offers')

@@ -15,6 +15,7 @@ import { maySeeInside } from '../access'
 import type { Call } from '../call'
 import type { LiveAttempt } from '../jobs/live-job'
 import type { Lab } from '../lab'
+import { jobUse } from '../use/views'
 
 const liveState = ({ node, record }: LiveAttempt): JobState =>
   !node.executor ? 'unknown' : record.intent === 'pause' ? 'paused' : 'running'
@@ -97,7 +98,12 @@ export function jobDetail(call: Call, id: number): JobDetail {
   const byTask = Array.from({ length: job.taskCount }, (): Attempt[] => [])
   for (const attempt of call.lab.context.store.jobs.attemptsOf(id)) byTask[attempt.taskIndex]?.push(attempt)
   const tasks = byTask.map((attempts, index) => taskOf(call, job, index, attempts))
-  return { ...summaryOf(call, job), spec: maySeeInside(call.caller, job) ? job.spec : null, tasks }
+  return {
+    ...summaryOf(call, job),
+    spec: maySeeInside(call.caller, job) ? job.spec : null,
+    tasks,
+    use: jobUse(call.lab, id),
+  }
 }
 
 export function jobList(call: Call, input: ValidInput<'jobs.list'>): JobSummary[] {

@@ -1,0 +1,4 @@
+export interface UseErrors {
+  badDate: { text: string }
+  periodBackwards: { from: string; to: string }
+}
