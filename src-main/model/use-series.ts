@@ -4,7 +4,7 @@ const DAY = 24 * HOUR
 
 /** Every sample goes into each tier, so thinning has only to delete. Lengths are minutes, finest first. */
 export const TIERS = [
-  { step: 1, kept: 12 * HOUR },
+  { step: 1, kept: 6 * HOUR },
   { step: 10, kept: 2 * DAY },
   { step: HOUR, kept: 14 * DAY },
   { step: DAY, kept: 370 * DAY },

@@ -4,11 +4,11 @@ import { Refusal } from '../model/notices'
 /** Part of the first step. See `Tally` in model/use.ts. */
 const RESOURCE_TALLIES = `
     cpuMilli_measuredMs REAL, cpuMilli_used REAL, cpuMilli_peak REAL,
-    cpuMilli_booked REAL, cpuMilli_asked REAL, cpuMilli_peakPercent REAL,
+    cpuMilli_asked REAL, cpuMilli_peakPercent REAL,
     memoryMiB_measuredMs REAL, memoryMiB_used REAL, memoryMiB_peak REAL,
-    memoryMiB_booked REAL, memoryMiB_asked REAL, memoryMiB_peakPercent REAL,
+    memoryMiB_asked REAL, memoryMiB_peakPercent REAL,
     gpus_measuredMs REAL, gpus_used REAL, gpus_peak REAL,
-    gpus_booked REAL, gpus_asked REAL, gpus_peakPercent REAL`
+    gpus_asked REAL, gpus_peakPercent REAL`
 
 /** A database's `user_version` counts the steps that it has taken. Released steps never change. */
 const MIGRATIONS = [
@@ -73,6 +73,7 @@ const MIGRATIONS = [
     days INTEGER,
     firstDay INTEGER,
     holder INTEGER,
+    cpuMilli_booked REAL, memoryMiB_booked REAL, gpus_booked REAL,
     ${RESOURCE_TALLIES},
     PRIMARY KEY (days, firstDay, holder)
   ) STRICT, WITHOUT ROWID;

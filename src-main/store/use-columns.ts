@@ -2,7 +2,7 @@ import { RESOURCE_KINDS } from '../model/resources'
 import { noUse, type Measure, type Tally, type UseSums } from '../model/use'
 
 const OF_USE = ['measuredMs', 'used', 'peak'] as const
-const OF_REQUEST = ['booked', 'asked', 'peakPercent'] as const
+const OF_REQUEST = ['asked', 'peakPercent'] as const
 
 /** How a table holds tallies: a column for each part, so that SQL can add them up. */
 class TallyColumns {
@@ -14,9 +14,9 @@ class TallyColumns {
   /** For a query with groups. */
   readonly totals: string
 
-  constructor(unrequested: Measure[]) {
+  constructor(unrequested: Measure[], ofRequest: readonly (keyof Tally)[]) {
     this.parts = [...RESOURCE_KINDS, ...unrequested].flatMap((measure) =>
-      [...OF_USE, ...(unrequested.includes(measure) ? [] : OF_REQUEST)].map((part) => ({
+      [...OF_USE, ...(unrequested.includes(measure) ? [] : ofRequest)].map((part) => ({
         name: `${measure}_${part}`,
         measure,
         part,
@@ -45,5 +45,6 @@ class TallyColumns {
   }
 }
 
-export const JOB_COLUMNS = new TallyColumns(['gpuMemoryMiB', 'diskRate'])
-export const REPORT_COLUMNS = new TallyColumns([])
+/** Without `booked`, which only the report shows, because a million jobs would spend 17 MB on it. */
+export const JOB_COLUMNS = new TallyColumns(['gpuMemoryMiB', 'diskRate'], OF_REQUEST)
+export const REPORT_COLUMNS = new TallyColumns([], [...OF_REQUEST, 'booked'])

@@ -25,7 +25,7 @@ const workKey = ({ command, workdir }: Work): number =>
 const ADD = `INSERT INTO jobUse (jobId, longestMs, ${JOB_COLUMNS.names}) VALUES (?, ?, ${JOB_COLUMNS.placeholders})
   ON CONFLICT DO UPDATE SET longestMs = max(longestMs, excluded.longestMs), ${JOB_COLUMNS.additions}`
 
-/** What each job has booked and used, and how far each running attempt has been counted. */
+/** What each job has asked for and used, and how far each running attempt has been counted. */
 export class UseTable {
   constructor(private readonly connection: Connection) {}
 

@@ -68,7 +68,7 @@ onMounted(() => action.run(follow))
 <style scoped>
 section {
   flex: 1;
-  min-height: 240px;
+  min-height: max(240px, 42vh);
 }
 pre {
   flex: 1 1 0;

@@ -49,6 +49,7 @@ export default {
       received: 'Received',
       sent: 'Sent',
       used: 'Used',
+      measured: 'Really used',
       asked: 'Request',
       held: 'Held',
       waiting: 'Waiting',

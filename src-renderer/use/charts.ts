@@ -67,10 +67,15 @@ const CHARTS: Record<SubjectKind, Chart[]> = {
     { ...chart('disk', RATE, { disk: 'readAndWritten' }), optional: true },
   ],
   queue: [
-    chart('cpu', CPUS, { usedCpu: 'used', heldCpu: 'held', waitingCpu: 'waiting' }, AGAINST),
-    chart('memory', MEMORY, { usedMemory: 'used', heldMemory: 'held', waitingMemory: 'waiting' }, AGAINST),
+    chart('cpu', CPUS, { usedCpu: 'measured', heldCpu: 'held', waitingCpu: 'waiting' }, AGAINST),
+    chart(
+      'memory',
+      MEMORY,
+      { usedMemory: 'measured', heldMemory: 'held', waitingMemory: 'waiting' },
+      AGAINST,
+    ),
     {
-      ...chart('gpus', COUNT, { usedGpus: 'used', heldGpus: 'held', waitingGpus: 'waiting' }, AGAINST),
+      ...chart('gpus', COUNT, { usedGpus: 'measured', heldGpus: 'held', waitingGpus: 'waiting' }, AGAINST),
       optional: true,
     },
     chart('tasks', COUNT, { runningTasks: 'running', waitingTasks: 'waiting' }),

@@ -55,7 +55,8 @@ export function plotOptions(
     cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
     hooks: { setCursor: [({ cursor }) => onHover(cursor.idx ?? null)] },
     scales: {
-      x: { range: (_, from, to) => (from === to ? [from - 60, to + 60] : [from, to]) },
+      // Left to itself, uPlot gives a single point an axis of years.
+      x: { range: ({ data }, from, to) => (data[0].length === 1 ? [from - 60, from + 60] : [from, to]) },
       y: { range: (_, _least, most) => [0, Math.max(unit.least, most * 1.05)] },
     },
     axes: [

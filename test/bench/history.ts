@@ -38,7 +38,7 @@ function addJobs(store, now) {
     const times = { submittedAt: now, startedAt: now, endedAt: now }
     const job = store.jobs.insert({
       ...{ name: spec.command.shell, member: `member${index % MEMBERS}`, queue: 'root.group.queue', spec },
-      ...{ priority: 0, taskCount: 1, state: 'succeeded', ...times },
+      ...{ priority: 0, taskCount: 1, state: 'succeeded', cancelRequested: false, ...times },
     })
     const nodeId = `0123456789${index % NODES}`
     const attempt = {
@@ -133,6 +133,23 @@ export async function history(lab) {
   )
   const lookUp = (index) => store.use.pastUse(`member${index % MEMBERS}`, specOf(index))
   report('Past use of a command', 1000 * (await time(lookUp, 5000)), ' µs', { aim: 100 })
+
+  const emptyJob = (id) => {
+    const record = { id, member: 'member1', queue: 'root.group.queue1', spec: specOf(id) }
+    const end = {
+      id: String(id),
+      startedAt: now - 5,
+      endedAt: now,
+      cause: 'exited',
+      exitCode: 0,
+      cpuSeconds: 0,
+    }
+    const attempt = { job: { record }, booking: record.spec, record: end }
+    use.accounts.open(attempt)
+    use.accounts.close(attempt)
+    store.use.noteSuccess(record)
+  }
+  report('Accounting for an empty job', 1000 * (await time((run) => emptyJob(JOBS + run), 5000)), ' µs')
 
   const sample = Object.fromEntries(LINES.job.map((line) => [line, 1]))
   for (let index = 0; index < RUNNING; index++) use.series.add('job', JOBS - index, sample)

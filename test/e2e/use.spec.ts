@@ -72,7 +72,7 @@ test('use shows on the job, the node and the queue, in the form and in the repor
   await inBothThemes(page, 'use-job')
 
   await goTo(page, 'Queues')
-  await expect(chart('CPUs')).toContainText(/Held [0-3][.\d]*/)
+  await expect(chart('CPUs')).toContainText(/Held (?!0\D*Waiting)\d/, { timeout: 20_000 })
   await chart('Memory').scrollIntoViewIfNeeded()
   await inBothThemes(page, 'use-queue')
   machine.write('done', '')
