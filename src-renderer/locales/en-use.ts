@@ -30,6 +30,7 @@ export default {
     empty: 'Nothing was recorded in this time. History is recorded while Labyard is running.',
     emptyForJob:
       'No readings to draw. A job of a few seconds has none, and those of old jobs are thinned away.',
+    chartOf: '{title} over time',
     latest: 'Latest',
     charts: {
       cpu: 'CPUs',

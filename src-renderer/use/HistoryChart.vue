@@ -14,6 +14,7 @@ const frame = useTemplateRef('frame')
 const hovered = ref<number | null>(null)
 let plot: uPlot | undefined
 
+const title = computed(() => t(`history.charts.${chart.title}`))
 const values = computed(() => chart.lines.map(({ line }) => history.lines[line] ?? []))
 const data = computed((): uPlot.AlignedData => [history.times.map((time) => time / 1000), ...values.value])
 const shown = computed(
@@ -46,9 +47,9 @@ onUnmounted(() => plot?.destroy())
 </script>
 
 <template>
-  <figure :aria-label="t(`history.charts.${chart.title}`)">
+  <figure :aria-label="t('history.chartOf', { title })">
     <div class="row">
-      <strong class="grow">{{ t(`history.charts.${chart.title}`) }}</strong>
+      <strong class="grow">{{ title }}</strong>
       <small class="muted">{{ moment }}</small>
     </div>
     <div ref="frame" class="frame" />

@@ -55,7 +55,7 @@ test('use shows on the job, the node and the queue, in the form and in the repor
   page,
   desktop,
 }) => {
-  const chart = (name) => page.getByRole('figure', { name, exact: true })
+  const chart = (name) => page.getByRole('figure', { name: `${name} over time`, exact: true })
   await goTo(page, 'Usage')
   await expect(page.getByText('Nothing ran in this period')).toBeVisible()
   const machine = await lab.node('one')
