@@ -5,7 +5,7 @@ import { SetupError } from './setup/run.js'
 import { ensureSystemPackages } from './setup/system.js'
 
 try {
-  ensureSystemPackages({ forTests: process.argv.includes('--tests') })
+  ensureSystemPackages({ forTests: process.argv.includes('--tests'), forVm: process.argv.includes('--vm') })
   ensureNpmPackages()
   ensureElectron()
   ensureBuild()

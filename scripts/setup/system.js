@@ -6,6 +6,10 @@ const TEST_PACKAGES = [
   ...['xvfb', 'xauth', 'fonts-noto-core', 'fonts-noto-cjk'],
   ...['openssh-server', 'openssh-client', 'busybox', 'shellcheck'],
 ]
+const VM_PACKAGES = [
+  ...['qemu-system-x86', 'qemu-utils', 'openssh-client'],
+  ...['mmdebstrap', 'debian-archive-keyring', 'uidmap', 'fakeroot', 'e2fsprogs'],
+]
 
 // Debian 13 and Ubuntu 24.04 renamed some libraries for 64-bit time.
 const renamed = (name) => `${name}t64`
@@ -22,9 +26,13 @@ function installArguments(missing) {
   return ['install', '-y', '--no-install-recommends', ...names]
 }
 
-export function ensureSystemPackages({ forTests }) {
+export function ensureSystemPackages({ forTests, forVm }) {
   if (!existsSync('/etc/debian_version')) return
-  const missing = missingPackages(forTests ? [...APP_PACKAGES, ...TEST_PACKAGES] : APP_PACKAGES)
+  const missing = missingPackages([
+    ...APP_PACKAGES,
+    ...(forTests ? TEST_PACKAGES : []),
+    ...(forVm ? VM_PACKAGES : []),
+  ])
   if (missing.length === 0) return
 
   if (process.getuid() !== 0) {
