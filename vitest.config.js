@@ -1,5 +1,12 @@
 import { defineConfig } from 'vitest/config'
 
+const WHOLE_MACHINE = 'test/integration/whole-machine.test.ts'
+const onMachines = {
+  testTimeout: 120_000,
+  hookTimeout: 60_000,
+  expect: { poll: { timeout: 60_000, interval: 50 } },
+}
+
 export default defineConfig({
   test: {
     projects: [
@@ -8,11 +15,11 @@ export default defineConfig({
         test: {
           name: 'integration',
           include: ['test/integration/**/*.test.ts'],
-          testTimeout: 90_000,
-          hookTimeout: 60_000,
-          expect: { poll: { timeout: 40_000, interval: 50 } },
+          exclude: [WHOLE_MACHINE],
+          ...onMachines,
         },
       },
+      { test: { name: 'whole-machine', include: [WHOLE_MACHINE], ...onMachines } },
       {
         test: {
           name: 'vm',

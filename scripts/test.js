@@ -1,4 +1,4 @@
-// npm test [unit|integration|e2e] [the runner's own arguments]
+// npm test [unit|integration|whole-machine|e2e] [the runner's own arguments]
 import { runOnElectronsNode, runOrExit, withDisplay } from './runtime.js'
 
 const [only, ...rest] = process.argv.slice(2)
@@ -7,6 +7,7 @@ const vitest = (project) =>
 const suites = {
   unit: () => vitest('unit'),
   integration: () => vitest('integration'),
+  'whole-machine': () => vitest('whole-machine'),
   e2e: () =>
     runOrExit(withDisplay([process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...rest])),
 }

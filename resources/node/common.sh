@@ -27,38 +27,6 @@ is_alive() {
   [ -n "$1" ] && identify "${1%:*}" && [ "$identity" = "$1" ]
 }
 
-# An attempt's id is also its file-lock limit, which Linux ignores and every child inherits.
-mark_as() {
-  { ulimit -w "$1" || ulimit -x "$1"; } 2>/dev/null
-}
-
-# Sets `marked` to words "ATTEMPT:PID" for this account's processes that belong to this node.
-scan_processes() {
-  marked=
-  # shellcheck disable=SC2013,SC2046
-  set -- $(grep -sH '^Max file locks  *[1-9][0-9]\{17\} ' /proc/[0-9]*/limits)
-  while [ $# -ge 6 ]; do
-    process=${1%/limits:*}
-    if [ -e "active/$4" ] && [ -O "$process" ]; then marked="$marked $4:${process#/proc/}"; fi
-    shift 6
-  done
-}
-
-# Sets `pids` to an attempt's living processes in the last scan, and fails if it has none.
-find_processes() {
-  pids=
-  case $marked in *" $1:"*) ;; *) return 1 ;; esac
-  for entry in $marked; do
-    if [ "${entry%:*}" = "$1" ] && identify "${entry#*:}"; then pids="$pids ${entry#*:}"; fi
-  done
-  [ -n "$pids" ]
-}
-
-signal_processes() {
-  # shellcheck disable=SC2086
-  kill -s "$1" $pids 2>/dev/null
-}
-
 # Arguments: FILE TEXT. Writes in place and at one length, so a reader never finds it empty.
 overwrite() {
   printf '%-32s\n' "$2" 1<>"$1"
@@ -69,7 +37,7 @@ has_lease() {
   [ -s "$1/lease" ] && read -r lease <"$1/lease" && [ "$now" -lt "$lease" ]
 }
 
-# A result is: CAUSE EXIT-CODE BOOT-ID BOOT-TIME START-UPTIME END-UPTIME CPU-TICKS, with - for unknown.
+# A result is: CAUSE[:MIB] EXIT-CODE BOOT-ID BOOT-TIME START-UPTIME END-UPTIME CPU-TICKS, with - for unknown.
 finish() {
   echo "$2" >"attempts/$1/result"
   # Opening the pipe for reading too means never waiting for a controller to be there.

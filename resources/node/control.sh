@@ -1,4 +1,4 @@
-# Requests that launch, stop and measure. `attach` comes first, and makes the node's root the current folder.
+# Requests that launch, stop and resize. `attach` comes first, and makes the node's root the current folder.
 
 # Starts a script in its own session. Unlike `&`, this leaves INT and QUIT with their default handling.
 detach() {
@@ -8,7 +8,8 @@ detach() {
 
 start_supervisor() {
   identify $$
-  detach "$scripts/supervisor.sh" "$boot" "$identity"
+  set -- "$scripts/supervisor.sh" "$boot" "$identity"
+  if [ -n "$contain" ]; then detach -c "$in_scope sh \"\$@\" || exec sh \"\$@\"" sh "$@"; else detach "$@"; fi
 }
 
 signal_supervisor() {
@@ -18,8 +19,9 @@ signal_supervisor() {
 # Arguments: ROOT VERSION.
 on_attach() {
   cd "$1" || return
-  scripts=agent/$2
-  disk_pid='' disk_probe=''
+  scripts=agent/$2 contain='' uid=$(id -u)
+  export LABYARD_CGROUPS="/sys/fs/cgroup/user.slice/user-$uid.slice/user@$uid.service/labyard.slice"
+  export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-/run/user/$uid}"
   read -r boot </proc/sys/kernel/random/boot_id || return
   boot_time=$(grep '^btime ' /proc/stat)
   boot_time=${boot_time#btime }
@@ -33,6 +35,12 @@ on_attach() {
   exec 5<&-
   mv -f "events.$$" events && start_supervisor || return
   echo "$boot"
+}
+
+# Arguments: yes or nothing. Whether the supervisor and new runners start in systemd scopes, which outlive a logout.
+on_contain() {
+  contain=$1
+  start_supervisor
 }
 
 # Arguments: attempts that are about to be launched.
@@ -52,15 +60,18 @@ claim() {
   return "$1"
 }
 
-# Arguments: ATTEMPT BOOT-ID TIME-LIMIT GRACE, then the runner's. A repeat finds the first one's claim.
+# Arguments: ATTEMPT BOOT-ID, the supervisor's TERMS, then the runner's. A repeat finds the first one's claim.
 on_launch() {
   [ -e "attempts/$1/claim" ] && return
   [ "$2" = "$boot" ] || ! echo "the node has restarted" || return
   read_clock
-  if { [ -d "attempts/$1/work" ] || on_prepare "$1"; } && overwrite "active/$1" "$boot $now $3 $4" && claim "$1"; then
+  if { [ -d "attempts/$1/work" ] || on_prepare "$1"; } && overwrite "active/$1" "$boot $now $3" && claim "$1"; then
     export LABYARD_ORDER="$payload" LABYARD_SEPARATOR="$separator" LABYARD_ENVIRONMENT
-    detach "$scripts/runner.sh" "$1" "$boot_time"
+    detach "$scripts/runner.sh" "$1" "$boot_time" "$contain"
     unset LABYARD_ORDER LABYARD_SEPARATOR
+    # The shortest time limits may be over before the supervisor's next round.
+    case $3 in [1-3]" "*) wake_supervisor ;; esac
+    return 0
   elif [ ! -e "attempts/$1/claim" ]; then
     rm -f "active/$1"
     rmdir "attempts/$1/work" "attempts/$1" 2>/dev/null
@@ -78,7 +89,7 @@ on_stop() {
   if claim "$1" 2>/dev/null; then
     # The claim keeps a late launch from running it. The marker ends a task whose folder was deleted.
     finish "$1" "cancelled - - - - - -"
-    echo "$boot 0 0 $3" >"active/$1"
+    echo "$boot 0 0 $3 0 0 0 0" >"active/$1"
   else
     echo "$2 $3" >"attempts/$1/warning"
     # Flags are empty files, which a full disk still has room for.
@@ -90,6 +101,16 @@ on_stop() {
 on_pause() {
   read_clock
   overwrite "attempts/$1/lease" "$((now + $2))" && wake_supervisor
+}
+
+# Arguments: ATTEMPT MEMORY-MIB VIRTUAL-MIB CORES.
+on_resize() {
+  overwrite "attempts/$1/resized" "$2 $3" || return
+  limit_file=$LABYARD_CGROUPS/labyard-$1.scope/task/memory.max
+  if { read -r limit <"$limit_file"; } 2>/dev/null && [ "$limit" != max ]; then echo "$2M" >"$limit_file"; fi
+  [ -n "$4" ] && scan_processes && find_processes "$1" || return 0
+  for pid in $pids; do taskset -a -p -c "$4" "$pid" >/dev/null 2>&1; done
+  return 0
 }
 
 # Arguments: the attempts that the controller believes unfinished.
@@ -113,36 +134,4 @@ on_reconcile() {
 # Arguments: ATTEMPT.
 on_discard() {
   rm -rf "attempts/$1"
-}
-
-# df hangs on a dead mount, so it answers as an event and only one copy runs.
-probe_disk() {
-  is_alive "$disk_probe" && return
-  [ -z "$disk_pid" ] || wait "$disk_pid"
-  df -Pk . >&4 2>/dev/null 3>&- &
-  disk_pid=$! disk_probe=''
-  if identify $!; then disk_probe=$identity; fi
-}
-
-# Prints /proc as "PATH:LINE" for the controller to parse.
-on_read() {
-  [ -d active ] || ! echo "Labyard's folder has been deleted" || return
-  signal_supervisor 0 || start_supervisor
-  probe_disk
-  echo devices /sys/block/*/device /sys/class/net/*/device
-  grep -sHv '^intr ' /proc/uptime /proc/stat /proc/loadavg /proc/meminfo /proc/diskstats /proc/net/dev \
-    /proc/pressure/cpu /proc/pressure/memory /proc/pressure/io
-
-  set -- active/[0-9]*
-  [ -e "$1" ] || return 0
-  scan_processes
-  echo "marked$marked"
-  files=
-  for entry in $marked; do
-    process=/proc/${entry#*:}
-    files="$files $process/stat $process/status $process/io"
-  done
-  # shellcheck disable=SC2086
-  [ -z "$files" ] || grep -asH -e ') [A-Za-z] ' -e '^VmRSS:' -e '^read_bytes:' -e '^write_bytes:' $files
-  return 0
 }

@@ -1,29 +1,66 @@
 # Runs one attempt and records how it ended. Only a parent learns an exit code, hence one for each attempt.
-# Arguments: ATTEMPT BOOT-TIME. The order comes in the environment, which other accounts cannot read.
+# Arguments: ATTEMPT BOOT-TIME [yes|inside], the last for a cgroup. The order comes in the environment,
+# which other accounts cannot read.
 
-attempt=$1 boot_time=$2
+attempt=$1 boot_time=$2 cgroup=
 folder=$PWD/attempts/$attempt
+
+if [ "$3" = yes ]; then
+  $in_scope --slice=labyard.slice --unit="labyard-$attempt" --property=Delegate=yes sh "$0" "$1" "$2" inside
+  # Where systemd would not start it, it runs without a cgroup.
+  if [ -e "$folder/contained" ] || [ ! -e "$folder/claim" ]; then exit; fi
+elif [ "$3" = inside ]; then
+  true >"$folder/contained" || exit
+  cgroup=$LABYARD_CGROUPS/labyard-$attempt.scope
+fi
 
 set -f
 IFS=$LABYARD_SEPARATOR
 # shellcheck disable=SC2086
 set -- $LABYARD_ORDER
 IFS=$blanks
+boot=$2 terms=$3 cores=$4 log_bytes=$5 job=$6 member=$7 workdir=${8:-$folder/work} shell_line=$9
 set +f
 unset LABYARD_ORDER LABYARD_SEPARATOR
-boot=$2 job=$5 member=$6 workdir=${7:-$folder/work} shell_line=$8
-shift 8
+shift 9
+
+# Arguments: the supervisor's terms.
+confine() {
+  memory=$3 strict=$4 lowered=$6
+  [ -z "$cores" ] || taskset -p -c "$cores" $$
+  if [ "$lowered" -eq 1 ]; then
+    ionice -c 3 -p $$
+    # Linux takes one such write in 100 ms, so the supervisor makes up for those that fail.
+    echo 19 >/proc/self/autogroup
+  fi
+  [ -n "$cgroup" ] || return 0
+  for weight in cpu io; do echo $((lowered ? 1 : 100)) >"$LABYARD_CGROUPS/$weight.weight"; done
+  # The task gets a cgroup apart from its runner, which must outlive it.
+  mkdir "$cgroup/runner" "$cgroup/task" && echo $$ >"$cgroup/runner/cgroup.procs" || return
+  echo +memory >"$cgroup/cgroup.subtree_control" && [ "$strict" -eq 1 ] || return
+  echo "${memory}M" >"$cgroup/task/memory.max"
+  echo 0 >"$cgroup/task/memory.swap.max"
+  echo 1 >"$cgroup/task/memory.oom.group"
+}
 
 # Arguments: NAME=VALUE..., an empty field, then the program and its arguments if there is no shell line.
 become_task() {
   mark_as "$attempt"
+  {
+    [ -z "$cgroup" ] || echo 0 >"$cgroup/task/cgroup.procs"
+    # Should memory run out faster than the guard can act, the kernel takes a task and not someone's own work.
+    echo 500 >/proc/self/oom_score_adj
+  } 2>/dev/null
   cd "$workdir" || exit
   if [ -n "$shell_line" ]; then
     # Started from sshd, bash would read .bashrc without --norc.
     if [ -x /bin/bash ]; then set -- "$@" /bin/bash --norc; else set -- "$@" /bin/sh; fi
     set -- "$@" -c "$shell_line"
   fi
-  unset LC_ALL
+  # Looked up before the task's own PATH applies.
+  nice=
+  if [ "$lowered" -eq 1 ]; then nice=$(command -v nice); fi
+  unset LC_ALL LABYARD_CGROUPS XDG_RUNTIME_DIR
   command eval "unset LABYARD_ENVIRONMENT; $LABYARD_ENVIRONMENT" 2>/dev/null
   while [ -n "$1" ]; do
     export "${1?}"
@@ -31,7 +68,7 @@ become_task() {
   done
   shift
   command -v -- "$1" >/dev/null || ! printf '%s: program not found\n' "$1" || exit 127
-  exec "$@"
+  exec ${nice:+"$nice" -n 19} "$@"
 }
 
 # On a full disk the result waits here until there is room for it.
@@ -52,9 +89,12 @@ witness() {
   cpu_ticks=$child_ticks
 
   if [ -e "$folder/signalled" ]; then
-    if [ -e "$folder/overdue" ]; then cause=timeLimit; else cause=cancelled; fi
+    cause=cancelled
+    for why in "$folder"/why.*; do [ ! -e "$why" ] || cause=${why##*/why.}; done
     # The attempt keeps its resources until the last of its processes is gone.
     while scan_processes && find_processes "$attempt"; do sleep 0.2; done
+  elif [ -n "$cgroup" ] && [ "$code" -ne 0 ] && grep -qs '^oom [1-9]' "$cgroup/task/memory.events"; then
+    cause=memoryLimit
   fi
   read_clock
   result="$cause $code $boot $boot_time $started $uptime $cpu_ticks"
@@ -71,11 +111,9 @@ printf '%s\n' $$ "boot $boot" "started $started" "job $job" "member $member" >"$
 if [ -e "$folder/stop" ] || [ -e "$folder/result" ]; then record "cancelled - - - - - -"; fi
 if [ ! -d "$workdir" ] || [ ! -x "$workdir" ]; then record "noFolder - - - - - -"; fi
 
-# Through a pipe, because `echo >/dev/stderr` would empty a file. tee reads on even when the disk is full.
-witness "$@" </dev/null | {
-  trap '' HUP INT QUIT TERM USR1 USR2
-  exec tee -a "$folder/log"
-}
+# shellcheck disable=SC2086
+confine $terms
+witness "$@" </dev/null | keep_log "$folder/log" "$log_bytes"
 [ ! -s "$folder/result" ] || exit
 read -r result <"$folder/exited" || result="vanished - - - - - -"
 record "$result"

@@ -2,7 +2,7 @@
 
 on_check() {
   echo "system $(uname -s)"
-  for tool in cat cp df grep head mkdir mkfifo mv readlink rm rmdir setsid sleep stat tail tee; do
+  for tool in awk cat cp dd df grep head id mkdir mkfifo mv nice readlink rm rmdir setsid sleep stat tail timeout; do
     command -v "$tool" >/dev/null || echo "missing $tool"
   done
   (mark_as 999999999999999999 && grep -q 999999999999999999 /proc/self/limits) || echo "unmarkable"
@@ -56,7 +56,7 @@ on_uninstall() (
   for marker in active/*; do
     if find_processes "${marker#active/}"; then signal_processes KILL; fi
   done
-  rm -rf agent active events supervisor || exit
+  rm -rf agent active events supervisor probe.* || exit
   if [ "$2" = delete ]; then
     # Jobs may leave folders that forbid deleting what is in them.
     chmod -R u+w attempts 2>/dev/null

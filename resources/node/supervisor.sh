@@ -1,5 +1,5 @@
-# One for each node and account. It enforces time limits, carries out cancels and pauses, and ends what
-# finished tasks left behind, whether or not a controller is connected. Arguments: BOOT-ID AGENT-IDENTITY.
+# One for each node and account. It enforces time limits, carries out cancels and pauses, guards memory, and
+# ends what finished tasks left behind, whether or not a controller is connected. Arguments: BOOT-ID AGENT-IDENTITY.
 
 boot=$1 agent=$2
 IFS=$blanks
@@ -9,17 +9,46 @@ start_patience=60
 # A task's last output may still be on its way through a child, so leftovers get this long.
 exit_patience=2
 
+# Arguments: NAME VALUE. Keeps a value for as long as the attempt is supervised.
+remember() {
+  recall "$1" || eval "kept_$attempt=\"\$kept_$attempt $1_$attempt\""
+  eval "$1_$attempt=\$2"
+}
+
+# Arguments: NAME. Sets `value`, and fails if there is none.
+recall() {
+  eval "value=\${$1_$attempt-}"
+  [ -n "$value" ]
+}
+
 # Arguments: a name for something that happens to the attempt. Sets `age` to the seconds since it was
 # first asked about, and fails that first time.
 seconds_since() {
-  eval "first=\${$1_$attempt-}"
-  age=$((now - ${first:-$now}))
-  [ -n "$first" ] || ! eval "$1_$attempt=$now timers_$attempt=\"\$timers_$attempt $1_$attempt\""
+  age=0
+  if recall "$1"; then age=$((now - value)); else ! remember "$1" "$now"; fi
+}
+
+# Arguments: tenths of a second. The next round comes no later than that.
+hurry() {
+  pause=$(($1 < pause ? $1 : pause))
+}
+
+# A marker is: BOOT-ID CLAIMED-AT, then the terms TIME-LIMIT GRACE MEMORY-MIB STRICT VIRTUAL-MIB LOWERED.
+read_terms() {
+  if ! recall terms; then
+    read -r marker_line <"active/$attempt"
+    remember terms "$marker_line"
+    value=$marker_line lower_at=0
+  fi
+  # shellcheck disable=SC2086
+  set -- $value
+  claimed_boot=$1 claimed=$2 limit=$3 grace=$4 memory=$5 strict=$6 virtual=$7 lowered=$8
 }
 
 # Warns the processes in `pids` the first time, and kills them once the grace period has passed.
 end_processes() {
-  pause=0.2 warning=TERM
+  hurry 2
+  warning=TERM
   if [ -s "$folder/warning" ]; then read -r warning grace <"$folder/warning"; fi
   # A cancel that follows a preemption's warning starts afresh.
   if ! seconds_since "warned_${warning}_$grace"; then
@@ -36,6 +65,7 @@ follow_lease() {
   paused=0 since=0 moment=$now${uptime#*.}
   if [ -s "$folder/paused" ]; then read -r paused since <"$folder/paused"; fi
   if [ ! -e "$folder/stop" ] && has_lease "$folder"; then
+    hurry 10
     # Only what is on record is stopped, or nothing would know to continue it. Each round catches new children.
     if has_processes && { [ "$since" -gt 0 ] || overwrite "$folder/paused" "$paused $moment"; }; then
       signal_processes STOP
@@ -56,6 +86,8 @@ has_processes() {
 }
 
 has_runner() {
+  # Now and then the long way, in case the pid has been reused.
+  recall runner && [ -e "/proc/$value" ] && [ $((rounds % 20)) -ne 0 ] && return
   runner=
   { read -r runner <"$folder/runner"; } 2>/dev/null
   [ -n "$runner" ] || { [ "$now" -lt $((claimed + start_patience)) ]; return; }
@@ -63,20 +95,21 @@ has_runner() {
   arguments=
   { read -r arguments <"/proc/$runner/cmdline"; } 2>/dev/null
   # Some shells stop reading at the first argument's end, so a no is checked.
-  case $arguments in *"$attempt"*) ;; *) grep -qs "$attempt" "/proc/$runner/cmdline" ;; esac
+  case $arguments in *"$attempt"*) ;; *) grep -qs "$attempt" "/proc/$runner/cmdline" ;; esac &&
+    remember runner "$runner"
 }
 
 # Arguments: the cause to record if the runner left no result.
 retire() {
   if [ -e "$folder/claim" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1 - - - - - -" || return; fi
   retired="$retired active/$attempt"
-  eval "unset \$timers_$attempt timers_$attempt"
+  eval "unset \$kept_$attempt kept_$attempt"
 }
 
 supervise() {
   folder=attempts/$attempt
   [ -e "$folder/claim" ] || [ -s "active/$attempt" ] || return
-  read -r claimed_boot claimed limit grace <"active/$attempt"
+  read_terms
   # A marker is whole before its claim exists, so one that is empty now was emptied by a power cut.
   [ "$claimed_boot" = "$boot" ] || { retire rebooted; return; }
 
@@ -88,18 +121,21 @@ supervise() {
 
   # The runner waits for the log to close, which what the task left behind may be keeping open.
   if [ -s "$folder/exited" ]; then
+    hurry 10
     if ! seconds_since exited || [ "$age" -lt "$exit_patience" ]; then return; fi
     if has_processes; then end_processes; else read -r result <"$folder/exited" && finish "$attempt" "$result"; fi
     return
   fi
 
+  limited=$((limited || strict || virtual))
+  [ "$lowered" -eq 0 ] || humble="$humble $attempt"
   follow_lease
-  if [ "$limit" -gt 0 ] && [ "$now" -gt $((claimed + limit + paused)) ] && [ ! -e "$folder/stop" ]; then
-    true >>"$folder/overdue"
-    true >>"$folder/stop"
+  if [ "$limit" -gt 0 ] && [ ! -e "$folder/stop" ]; then
+    left=$((claimed + limit + paused + 1 - now))
+    if [ "$left" -gt 0 ]; then hurry $((left * 10)); else true >>"$folder/why.timeLimit" && true >>"$folder/stop"; fi
   fi
   if [ -e "$folder/stop" ]; then
-    pause=0.2
+    hurry 2
     if has_processes; then
       true >>"$folder/signalled"
       end_processes
@@ -120,7 +156,7 @@ self=$identity
 echo "$self" >supervisor
 
 until is_replaced || [ ! -d active ]; do
-  pause=1 scanned='' retired='' finished=''
+  pause=30 scanned='' retired='' finished='' limited=0 humble='' rounds=$((${rounds:-0} + 1))
   is_alive "$agent" || agent=
   set -- active/[0-9]*
   if [ -e "$1" ]; then
@@ -135,9 +171,11 @@ until is_replaced || [ ! -d active ]; do
     done
     # shellcheck disable=SC2086
     [ -z "$retired" ] || rm -f $retired
+    guard_memory
+    lower_sessions
   elif [ -z "$agent" ]; then
     exit
   fi
-  sleep "$pause" &
-  wait $! || { kill $! && wait $!; }
+  sleep "$((pause / 10)).$((pause % 10))" &
+  { [ "$pause" -gt 0 ] && wait $!; } || { kill $! && wait $!; }
 done

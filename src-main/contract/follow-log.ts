@@ -1,3 +1,5 @@
+import { LOG_CHUNK_BYTES } from '../model/job'
+import { known } from '../model/known'
 import { problemOf, type NoticeCode } from '../model/notices'
 import type { Client } from './api'
 import type { Input } from './inputs'
@@ -10,18 +12,21 @@ const OUTAGES: NoticeCode[] = ['nodeNotConnected', 'connectionLost']
 
 /** Chunks from `input`'s offset to where the log ended at first. Several are asked for at once, to hide the round trips. */
 async function* chunksSoFar(client: Client, input: Input<'jobs.log'>): AsyncGenerator<LogChunk, void> {
-  const first = await client.call('jobs.log', input)
-  yield first
-  const step = first.nextOffset - first.offset
-  const asked: Promise<LogChunk>[] = []
-  for (let offset = first.nextOffset; step > 0 && (offset < first.size || asked.length > 0);) {
-    for (; offset < first.size && asked.length < CHUNKS_AHEAD; offset += step) {
-      const chunk = client.call('jobs.log', { ...input, attempt: first.attempt, offset })
+  let chunk = await client.call('jobs.log', input)
+  const { size, attempt } = chunk
+  let asked: { offset: number; answer: Promise<LogChunk> }[] = []
+  for (yield chunk; chunk.nextOffset > chunk.offset && chunk.nextOffset < size; yield chunk) {
+    // A chunk is short where one file of a long log ends, and then those ahead start in the wrong places.
+    if (asked[0]?.offset !== chunk.nextOffset) asked = []
+    while (asked.length < CHUNKS_AHEAD) {
+      const offset = asked[0] ? asked[0].offset + asked.length * LOG_CHUNK_BYTES : chunk.nextOffset
+      if (offset >= size) break
+      const answer = client.call('jobs.log', { ...input, attempt, offset })
       // One that is never awaited, because an earlier one failed, is no news.
-      chunk.catch(() => {})
-      asked.push(chunk)
+      answer.catch(() => {})
+      asked.push({ offset, answer })
     }
-    for (const chunk of asked.splice(0, 1)) yield await chunk
+    chunk = await known(asked.shift()).answer
   }
 }
 
@@ -54,6 +59,7 @@ export async function* followLog(
         data: '',
         offset: 0,
         nextOffset: 0,
+        skipped: 0,
         size: 0,
         attempt: attempt ?? 1,
         complete: false,

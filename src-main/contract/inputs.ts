@@ -1,8 +1,11 @@
 import { z } from 'zod'
+import { MAX_CARDS } from '../model/gpu'
 import { DEFAULT_REQUEST, JOB_STATES, MAX_TASKS } from '../model/job'
+import { MAX_TAKE_BACK_SECONDS } from '../model/node'
 import { MAX_PRIORITY } from '../model/queues/config'
 import { KEEP_AWAKE_CHOICES } from '../model/settings'
-import { formatAmount, formatDuration, formatMemory } from '../model/units'
+import { formatAmount, formatDuration, formatMemory, formatRate } from '../model/units'
+import { DAY_MINUTES, isTimeZone } from '../model/working-hours'
 import { planSchema } from './plan-schema'
 import { useInputs } from './use'
 
@@ -21,6 +24,14 @@ const named = z.strictObject({ name: text })
 const cpuMilli = between(10, 100_000_000, (amount) => formatAmount('cpuMilli', amount))
 const memoryMiB = between(1, 1024 ** 3, formatMemory)
 
+const rate = between(1024, 1024 ** 4, formatRate)
+const workingHours = z.strictObject({
+  days: z.array(between(0, 6)).min(1).max(7),
+  from: between(0, DAY_MINUTES - 1),
+  to: between(0, DAY_MINUTES),
+  timeZone: text.refine(isTimeZone),
+})
+
 const priority = between(-MAX_PRIORITY, MAX_PRIORITY)
 const membership = { groups: z.array(text).max(1000), admin: z.boolean() }
 
@@ -30,6 +41,13 @@ const offer = {
   dedicated: z.boolean().default(false),
   label: text.optional(),
   rack: text.optional(),
+  reserveCpuMilli: z.number().int().min(0).optional(),
+  reserveMemoryMiB: z.number().int().min(0).optional(),
+  diskRate: rate.optional(),
+  networkRate: rate.optional(),
+  pinning: z.boolean().optional(),
+  owner: text.optional(),
+  workingHours: workingHours.optional(),
 }
 
 /** Onboarding events carry the caller's `ticket`. Questions are asked only of an `interactive` caller. */
@@ -85,7 +103,11 @@ export const inputs = {
     ...conversation,
   }),
   'nodes.retry': nothing,
+  /** Replaces all of a node's settings. */
   'nodes.update': named.extend({ folder: path, ...offer }),
+  'nodes.takeBack': named.extend({ seconds: between(1, MAX_TAKE_BACK_SECONDS, formatDuration) }),
+  'nodes.drain': named.extend({ move: z.boolean().default(false) }),
+  'nodes.resume': named,
   'nodes.declareLost': named,
   'nodes.remove': named.extend({ outputs: z.enum(['keep', 'delete']).optional() }),
   'nodes.folders': named.extend({ path }),
@@ -97,7 +119,11 @@ export const inputs = {
     env: z.record(z.string(), z.string()).default({}),
     cpuMilli: cpuMilli.default(DEFAULT_REQUEST.cpuMilli),
     memoryMiB: memoryMiB.default(DEFAULT_REQUEST.memoryMiB),
-    gpus: between(0, 1024).default(DEFAULT_REQUEST.gpus),
+    gpus: between(0, MAX_CARDS).default(DEFAULT_REQUEST.gpus),
+    gpuMemoryMiB: memoryMiB.optional(),
+    gpuModel: z.string().trim().max(100).optional(),
+    diskRate: rate.optional(),
+    networkRate: rate.optional(),
     timeLimitSeconds: between(1, 366 * 86_400, formatDuration).optional(),
     taskCount: between(1, MAX_TASKS).default(1),
     queue: text.optional(),
@@ -122,6 +148,13 @@ export const inputs = {
   'jobs.cancel': jobIds,
   'jobs.move': z.strictObject({ id: jobId, queue: text }),
   'jobs.prioritise': z.strictObject({ id: jobId, priority }),
+  'jobs.resize': z.strictObject({
+    id: jobId,
+    /** Needed only where several run. */
+    task: z.number().int().optional(),
+    cpuMilli: cpuMilli.optional(),
+    memoryMiB: memoryMiB.optional(),
+  }),
   'jobs.log': z.strictObject({
     id: jobId,
     task: z.number().int().default(0),

@@ -1,8 +1,11 @@
+import type { Card, CardProcess } from '../model/gpu'
 import type { JobSpec, JobState } from '../model/job'
-import type { Machine, NodeSettings, NodeState, Reading, TaskUsage } from '../model/node'
+import type { Machine, NodeSettings, NodeState } from '../model/node'
 import type { Member } from '../model/members'
 import type { AuditEntries, Notice, WaitingReason } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
+import type { Protection } from '../model/protections'
+import type { Reading, TaskUsage } from '../model/reading'
 import type { Resources } from '../model/resources'
 import type { JobUse } from './use'
 
@@ -16,6 +19,9 @@ export interface JobSummary {
   queue: string
   member: string
   request: Resources
+  gpuMemoryMiB?: number
+  /** What is amiss with one of its running tasks. */
+  warning: Notice | null
   taskCount: number
   nodes: string[]
   waiting: WaitingReason | null
@@ -38,6 +44,9 @@ export interface TaskView {
   startedAt: number | null
   endedAt: number | null
   unknownSince: number | null
+  /** What its latest attempt was given. Cards are by UUID, and `gpus` has their numbers while the node is known. */
+  grant: { cpuMilli: number; memoryMiB: number; cards: string[]; gpus: number[]; cores: number[] } | null
+  warnings: Notice[]
   usage: TaskUsage | null
   peakMemoryMiB: number | null
   cpuSeconds: number | null
@@ -55,6 +64,8 @@ export interface LogChunk {
   data: string
   offset: number
   nextOffset: number
+  /** How much of what was asked for has been dropped from the middle of a long log, just before `offset`. */
+  skipped: number
   size: number
   attempt: number
   /** The attempt had ended before this was read, so `size` is final. */
@@ -63,11 +74,22 @@ export interface LogChunk {
   continued: boolean
 }
 
+export interface CardView extends Card {
+  state: 'free' | 'booked' | 'outside' | 'unusable'
+  usedMiB: number | null
+  busyPercent: number | null
+  problem: Notice | null
+  /** The memory is null for a task that has the whole card. */
+  holders: { jobId: number; member: string; memoryMiB: number | null }[]
+  outside: Omit<CardProcess, 'attemptId'>[]
+}
+
 export interface NodeView {
   name: string
   state: NodeState
-  /** Why it is not ready. */
+  /** Why it is not ready: the first of `problems`. */
   problem: Notice | null
+  problems: Notice[]
   unreachableSince: number | null
   /** `user@host:port`, or null for this computer. */
   address: string | null
@@ -80,14 +102,19 @@ export interface NodeView {
   /** The part of the offer that work outside Labyard takes away. */
   outside: Resources
   free: Resources
+  cards: CardView[]
+  /** What each member's tasks take of it. */
+  holders: (Resources & { member: string })[]
   runningTasks: number
-  /** Without its tasks. */
+  /** Without its tasks and cards. */
   reading: Reading | null
 }
 
 export interface NodeDetail extends NodeView {
   hasOutputs: boolean
-  tasks: { jobId: number; jobName: string; member: string; request: Resources; usage: TaskUsage | null }[]
+  protections: Protection[]
+  tasks: (Pick<JobSummary, 'member' | 'request' | 'gpuMemoryMiB' | 'restartable'> &
+    Pick<TaskView, 'usage' | 'warnings'> & { jobId: number; jobName: string })[]
 }
 
 export interface QueueShares {

@@ -38,6 +38,11 @@ function admins(_: unknown, { caller }: Call): void {
   if (!caller.admin) throw new Refusal('adminsOnly', {})
 }
 
+function nodeOwners({ name }: { name: string }, { lab, caller }: Call): void {
+  if (!caller.admin && lab.fleet.named(name).record.settings.owner !== caller.name)
+    throw new Refusal('notYourNode', { name })
+}
+
 function insiders({ id }: { id: number }, call: Call): void {
   if (!maySeeInside(call.caller, call.lab.jobs.record(id))) throw new Refusal('notYourJob', { id })
 }
@@ -78,6 +83,9 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'nodes.reconnect': admins,
   'nodes.retry': admins,
   'nodes.update': admins,
+  'nodes.takeBack': nodeOwners,
+  'nodes.resume': nodeOwners,
+  'nodes.drain': admins,
   'nodes.declareLost': admins,
   'nodes.remove': admins,
   'nodes.folders': admins,
@@ -92,6 +100,7 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'jobs.show': anyMember,
   'jobs.wait': anyMember,
   'jobs.cancel': ({ ids }, call) => ids.forEach((id) => managedJob(id, call)),
+  'jobs.resize': ({ id }, call) => void managedJob(id, call),
   'jobs.prioritise'({ id, priority }, call) {
     const job = managedJob(id, call)
     const queue = queuesOf(call).get(job.queue)

@@ -3,6 +3,7 @@ import type { Connector } from '../nodes/executor'
 import type { Scheduler } from '../scheduler/scheduler'
 import type { Store } from '../store/store'
 import type { Changes } from './changes'
+import type { Failures } from './nodes/failures'
 import type { Recorder } from './use/recorder'
 
 /** All that the controller takes from the outside world. */
@@ -18,6 +19,7 @@ export interface Surroundings {
 export interface Context extends Surroundings {
   scheduler: Scheduler
   changes: Changes
+  failures: Failures
   use: Recorder
   /** Asks for a scheduling pass. Requests made in one turn share a pass. */
   schedule: () => void

@@ -7,7 +7,9 @@ import { notice } from '../model/notices'
 import type { Call } from './call'
 import { readLog } from './jobs/logs'
 import { cancel, move, prioritise, requestFrom, submit } from './jobs/requests'
-import { removeGroup, removeMember, updateMember, updateSettings } from './people'
+import { resize } from './jobs/resize'
+import { drain, resume, takeBack } from './nodes/availability'
+import { ownerIn, removeGroup, removeMember, updateMember, updateSettings } from './people'
 import { applyPlan, planView, readHadoop } from './queues'
 import { usageReport } from './use/report'
 import { historyOf, pastRuns } from './use/views'
@@ -48,7 +50,9 @@ export const handlers: Handlers = {
   'nodes.list': (_, { lab }) => lab.fleet.sorted().map((node) => nodeView(lab, node)),
   'nodes.show': ({ name }, call) => nodeDetail(call, call.lab.fleet.named(name)),
   async 'nodes.add'(input, { lab, conversations, audit }) {
-    const added = await conversations.hold(input, (conversation) => lab.onboarding.add(input, conversation))
+    const added = await conversations.hold(input, (conversation) =>
+      lab.onboarding.add({ ...input, owner: ownerIn(lab, input) }, conversation),
+    )
     audit(notice('nodeAdded', added))
     return added
   },
@@ -60,10 +64,13 @@ export const handlers: Handlers = {
   },
   'nodes.retry': (_, { lab }) => lab.fleet.retryNow(),
   async 'nodes.update'(input, { lab, audit }) {
-    await lab.nodeAdmin.update(input)
+    await lab.nodeAdmin.update({ ...input, owner: ownerIn(lab, input) })
     const { name, label = '', rack = '' } = input
     audit(notice('nodeChanged', { name, offer: offerOf(lab.fleet.named(name).record), label, rack }))
   },
+  'nodes.takeBack': (input, call) => takeBack(call, input),
+  'nodes.drain': (input, call) => drain(call, input),
+  'nodes.resume': (input, call) => resume(call, input),
   'nodes.declareLost'({ name }, { lab, audit }) {
     lab.nodeAdmin.declareLost(name)
     audit(notice('nodeDeclaredLost', { name }))
@@ -91,6 +98,7 @@ export const handlers: Handlers = {
   'jobs.cancel': ({ ids }, call) => cancel(call, ids),
   'jobs.move': (input, call) => move(call, input),
   'jobs.prioritise': (input, call) => prioritise(call, input),
+  'jobs.resize': (input, call) => resize(call, input),
   'jobs.log': (input, { lab }) => readLog(lab, input),
 
   'use.report': (input, { lab }) => usageReport(lab, input),

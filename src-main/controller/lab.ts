@@ -7,6 +7,7 @@ import type { Context, Surroundings } from './context'
 import { Attempts } from './jobs/attempts'
 import { Jobs } from './jobs/jobs'
 import { Members } from './members'
+import { Failures } from './nodes/failures'
 import { Fleet } from './nodes/fleet'
 import { NodeAdmin } from './nodes/node-admin'
 import { Onboarding } from './nodes/onboarding'
@@ -37,6 +38,7 @@ export class Lab {
     const context = (this.context = {
       ...shared,
       use: new Recorder(shared),
+      failures: new Failures(surroundings.clock, () => this.fleet.all().forEach((node) => node.publish())),
       schedule: () => this.requestPass(),
     })
     this.jobs = new Jobs(context)

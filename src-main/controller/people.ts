@@ -1,7 +1,18 @@
 import type { ValidInput } from '../contract/inputs'
 import { notice, Refusal } from '../model/notices'
 import type { Call } from './call'
+import type { Lab } from './lab'
 import { followName } from './queues'
+
+export const ownerIn = ({ members }: Lab, { owner }: { owner?: string }): string | undefined =>
+  owner ? members.named(owner, 'owner').name : undefined
+
+function passOnNodes({ fleet }: Lab, from: string, to: string | undefined): void {
+  for (const node of fleet.all()) {
+    const { settings } = node.record
+    if (settings.owner === from) node.save({ ...node.record, settings: { ...settings, owner: to } })
+  }
+}
 
 export function updateMember(
   call: Call,
@@ -17,6 +28,7 @@ export function updateMember(
   if (member.name === before.name) return
   audit(notice('memberRenamed', { from: before.name, to: member.name }))
   lab.jobs.renameMember(before.name, member.name)
+  passOnNodes(lab, before.name, member.name)
   followName(call, 'member', before.name, member.name)
 }
 
@@ -29,6 +41,7 @@ export function removeMember(call: Call, name: string): void {
   // No member can have this name, so whoever takes theirs next sees nothing of their jobs.
   lab.context.store.renameMember(member.name, `${member.name} (removed)`)
   audit(notice('memberRemoved', { name: member.name }))
+  passOnNodes(lab, member.name, undefined)
   followName(call, 'member', member.name, null)
 }
 

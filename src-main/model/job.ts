@@ -1,3 +1,4 @@
+import { cardRequestOf } from './gpu'
 import { Refusal, type Endings } from './notices'
 import type { Resources } from './resources'
 
@@ -26,12 +27,40 @@ export interface Placement {
   exclude?: string[]
 }
 
-export interface JobSpec {
+/** What a task needs besides CPUs, memory and whole GPUs. */
+export interface Needs {
+  /** A part of one card, which others may share. */
+  gpuMemoryMiB?: number
+  gpuModel?: string
+  /** Bytes a second. */
+  diskRate?: number
+  networkRate?: number
+}
+
+/** Where earlier runs of a command used more than this one asks for. */
+export interface Expected {
+  cpuMilli?: number
+  memoryMiB?: number
+  diskRate?: number
+}
+
+/** What an attempt has been given on its node. */
+export interface Grant {
+  /** By UUID. */
+  cards: string[]
+  /** Empty unless it is pinned. */
+  cores: number[]
+  /** Set once it has been resized. */
+  size?: { cpuMilli: number; memoryMiB: number }
+}
+
+export interface JobSpec extends Needs {
   command: Command
   /** Without one, each attempt works in an empty folder of its own. */
   workdir?: string
   env: Record<string, string>
   request: Resources
+  expected?: Expected
   timeLimitSeconds?: number
   placement: Placement
   /** It may be stopped and started again from the beginning, which lets it borrow room that others can take back. */
@@ -70,12 +99,15 @@ export interface Attempt {
   confirmed: boolean
   /** What the scheduler last asked of it, which the node is told until it has complied. */
   intent: 'run' | 'pause' | 'preempt'
+  grant: Grant
   startedAt: number
   endedAt: number | null
   cause: EndCause | null
   exitCode: number | null
   peakMemoryMiB: number | null
   cpuSeconds: number | null
+  /** What the memory guard found, if that stopped it. */
+  stoppedAtMiB: number | null
 }
 
 export function endedState({ cause, exitCode }: Pick<Attempt, 'cause' | 'exitCode'>): JobState {
@@ -86,6 +118,7 @@ export function endedState({ cause, exitCode }: Pick<Attempt, 'cause' | 'exitCod
 
 export const DEFAULT_REQUEST: Resources = { cpuMilli: 1000, memoryMiB: 1024, gpus: 0 }
 export const GRACE_SECONDS = 15
+export const LOG_CHUNK_BYTES = 1024 ** 2
 export const MAX_TASKS = 100_000
 /** Linux passes at most 128 KiB in one string, and an order reaches its runner as one. */
 const MAX_TEXT_KIB = 100
@@ -118,7 +151,16 @@ export function parseVariables(entries: string[]): Record<string, string> {
   )
 }
 
-export function checkJobSpec({ command, workdir = '', env }: JobSpec): void {
+function checkGpus({ request, ...needs }: JobSpec): void {
+  if (needs.gpuMemoryMiB !== undefined && request.gpus > 0)
+    throw new Refusal('shareOfOneCard', {}, 'gpuMemoryMiB')
+  if (needs.gpuModel !== undefined && !cardRequestOf(request.gpus, needs))
+    throw new Refusal('modelWithoutGpus', {}, 'gpuModel')
+}
+
+export function checkJobSpec(spec: JobSpec): void {
+  const { command, workdir = '', env } = spec
+  checkGpus(spec)
   const words = 'shell' in command ? [command.shell] : command.argv
   if (!words[0]?.trim()) throw new Refusal('emptyCommand', {}, 'command')
   Object.keys(env).forEach(checkVariableName)

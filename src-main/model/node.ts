@@ -1,8 +1,9 @@
-import type { CardReading } from './gpu'
+import type { Card } from './gpu'
 import { Refusal } from './notices'
 import type { Resources } from './resources'
+import type { WorkingHours } from './working-hours'
 
-export type NodeState = 'ready' | 'unreachable' | 'draining' | 'unhealthy'
+export type NodeState = 'ready' | 'unreachable' | 'draining' | 'paused' | 'unhealthy'
 
 /** How Labyard logs in without anyone present. No secret is part of it. */
 export type Login =
@@ -25,11 +26,29 @@ export interface NodeSettings {
   dedicated: boolean
   label?: string
   rack?: string
+  /** Kept free for whoever works at it, on top of what they use. */
+  reserveCpuMilli?: number
+  reserveMemoryMiB?: number
+  /** Bytes a second, where the machine's own estimate is wrong. */
+  diskRate?: number
+  networkRate?: number
+  /** Each task gets cores of its own. */
+  pinning?: boolean
+  /** A member who may take it back. */
+  owner?: string
+  workingHours?: WorkingHours
 }
+
+export const RATE_KINDS = ['diskRate', 'networkRate'] as const
+export type RateKind = (typeof RATE_KINDS)[number]
 
 export interface Machine {
   cores: number
   memoryMiB: number
+  cards: Card[]
+  /** Bytes a second, estimated from the kind of device. */
+  diskRate: number
+  networkRate: number
 }
 
 export interface LabNode {
@@ -43,10 +62,14 @@ export interface LabNode {
   /** Folders that the node used before, which may still hold outputs. */
   formerRoots: string[]
   lost: boolean
+  draining?: boolean
+  takenBackUntil?: number
 }
 
 export const DEFAULT_FOLDER = '~/.labyard'
 const MEMORY_RESERVE = 0.1
+/** Longer than this is a job for draining. */
+export const MAX_TAKE_BACK_SECONDS = 30 * 86_400
 
 /** A path on a node, where `~` and relative paths start at the account's home. */
 export function nodePath(path: string, home: string): string {
@@ -61,54 +84,39 @@ export function rootOf({ id, home, settings }: Pick<LabNode, 'id' | 'home' | 'se
 
 export const attemptFolder = ({ root, id }: { root: string; id: string }): string => `${root}/attempts/${id}`
 
-export const memoryLessReserve = (machine: Machine): number =>
-  Math.floor(machine.memoryMiB * (1 - MEMORY_RESERVE))
+type Sized = Pick<LabNode, 'machine' | 'settings'>
 
-export function offerOf({ machine, settings }: Pick<LabNode, 'machine' | 'settings'>): Resources {
+export const reserveOf = ({ machine, settings }: Sized): Resources => ({
+  cpuMilli: settings.reserveCpuMilli ?? 0,
+  memoryMiB: settings.reserveMemoryMiB ?? Math.ceil(machine.memoryMiB * MEMORY_RESERVE),
+  gpus: 0,
+})
+
+/** An offer that an admin sets may reach into the default reserve, but not into one that was set too. */
+export function offerOf(node: Sized): Resources {
+  const { machine, settings } = node
+  const reserve = reserveOf(node)
+  const [cpuLeft, memoryLeft] = [
+    machine.cores * 1000 - reserve.cpuMilli,
+    machine.memoryMiB - reserve.memoryMiB,
+  ]
+  const mostMemory = settings.reserveMemoryMiB === undefined ? machine.memoryMiB : memoryLeft
   return {
-    cpuMilli: settings.cpuMilli ?? machine.cores * 1000,
-    memoryMiB: Math.min(settings.memoryMiB ?? memoryLessReserve(machine), machine.memoryMiB),
-    gpus: 0,
+    cpuMilli: Math.max(0, Math.min(settings.cpuMilli ?? cpuLeft, reserve.cpuMilli > 0 ? cpuLeft : Infinity)),
+    memoryMiB: Math.max(0, Math.min(settings.memoryMiB ?? memoryLeft, mostMemory)),
+    gpus: machine.cards.filter(({ partitioned }) => !partitioned).length,
   }
 }
 
-export function checkOffer({ memoryMiB = 0 }: NodeSettings, machine: Machine): void {
-  if (memoryMiB > machine.memoryMiB)
-    throw new Refusal('memoryOverMachine', { memoryMiB: machine.memoryMiB }, 'memoryMiB')
+export function checkOffer(settings: NodeSettings, { cores, memoryMiB }: Machine): void {
+  if ((settings.memoryMiB ?? 0) > memoryMiB)
+    throw new Refusal('memoryOverMachine', { memoryMiB }, 'memoryMiB')
+  if ((settings.reserveCpuMilli ?? 0) >= cores * 1000)
+    throw new Refusal('reserveTakesAll', { resource: 'cpuMilli', amount: cores * 1000 }, 'reserveCpuMilli')
+  if ((settings.reserveMemoryMiB ?? 0) >= memoryMiB)
+    throw new Refusal('reserveTakesAll', { resource: 'memoryMiB', amount: memoryMiB }, 'reserveMemoryMiB')
 }
 
 /** Two nodes in one place would be one machine counted twice, whatever their accounts. */
 export const placeOf = (ssh: { host: string; port: number } | null): string =>
   ssh ? `${ssh.host.toLowerCase()} ${ssh.port}` : 'this computer'
-
-export interface TaskUsage {
-  cpuMilli: number
-  memoryMiB: number
-  diskReadRate: number
-  diskWriteRate: number
-  processes: number
-  /** Null for a task without a GPU, and where the card does not say. */
-  gpuMemoryMiB: number | null
-  /** How busy its cards are, on average. */
-  gpuPercent: number | null
-}
-
-/** One poll of a node. Rates are bytes a second, and pressure is the percentage of time that tasks stalled. */
-export interface Reading {
-  at: number
-  machine: Machine
-  cpuMilli: number
-  /** The part of `cpuMilli` that was Labyard's tasks, including those that ended since the last reading. */
-  tasksCpuMilli: number
-  load: number[]
-  availableMemoryMiB: number
-  swap: { usedMiB: number; totalMiB: number }
-  pressure: Record<'cpu' | 'memory' | 'io', number | null>
-  disk: { freeMiB: number; totalMiB: number } | null
-  diskReadRate: number
-  diskWriteRate: number
-  receiveRate: number
-  sendRate: number
-  cards: CardReading[]
-  tasks: Record<string, TaskUsage>
-}

@@ -1,4 +1,6 @@
 import type { FormatNotices } from './format-notices'
+import type { CardRequest } from './gpu'
+import type { RateKind } from './node'
 import type { ResourceKind, Resources } from './resources'
 import type { UseErrors } from './use-notices'
 
@@ -21,6 +23,11 @@ export interface WaitingReasons {
   noNodeLargeEnough: { request: Resources }
   resourcesBooked: { resource: ResourceKind; needed: number; mostFree: number }
   outsideUse: { resource: ResourceKind; needed: number; node: string; outside: number }
+  underPressure: { resource: 'cpuMilli' | 'memoryMiB' | 'diskRate'; node: string }
+  trafficFull: { resource: RateKind; node: string; needed: number; used: number; capacity: number }
+  /** The counts are of the cards that would suit it. */
+  cardsBusy: { request: CardRequest; booked: number; outside: number; unusable: number; accounts: string[] }
+  failingThere: { node: string; member: string }
   queueAtMaximum: { queue: string; resource: ResourceKind; maximum: number }
   noNodeMatches: { label: string }
   runningJobsLimit: JobLimitReached
@@ -41,6 +48,9 @@ export interface Endings {
   cancelled: None
   preempted: { node: string }
   timeLimit: { seconds: number }
+  outOfMemory: { node: string; heldMiB: number | null; askedMiB: number }
+  memoryLimit: { heldMiB: number | null; askedMiB: number }
+  virtualLimit: { heldMiB: number | null; askedMiB: number }
   noFolder: { folder: string; node: string }
   rebooted: { node: string }
   vanished: { node: string }
@@ -52,6 +62,8 @@ export interface InputErrors {
   badCpus: { text: string }
   badMemory: { text: string }
   badDuration: { text: string }
+  badRate: { text: string }
+  badHours: { text: string }
   badName: { text: string }
   badVariable: { text: string }
   badTarget: { text: string }
@@ -75,6 +87,14 @@ export interface InputErrors {
   adminsOnly: None
   notYourJob: { id: number }
   fitsNoNode: { request: Resources; largest: Resources }
+  noSuchCards: { request: CardRequest; nodes: { model: string; memoryMiB: number; count: number }[] }
+  shareOfOneCard: None
+  modelWithoutGpus: None
+  notRunning: { id: number }
+  whichTask: { id: number }
+  noRoomToGrow: { node: string; resource: ResourceKind; most: number }
+  belowItsUse: { memoryMiB: number }
+  notYourNode: { name: string }
 }
 
 export interface QueueErrors {
@@ -135,6 +155,8 @@ export interface NodeErrors {
   nodeIsLost: { name: string }
   alreadyAdded: { name: string }
   memoryOverMachine: { memoryMiB: number }
+  reserveTakesAll: { resource: ResourceKind; amount: number }
+  cannotPin: { name: string }
   nodeBusy: { name: string; tasks: number }
   nodeHasOutputs: { name: string; folder: string }
   nodeNotConnected: { name: string }
@@ -143,6 +165,28 @@ export interface NodeErrors {
   declaredLost: None
   noSuchFolder: { folder: string }
   logGone: { node: string }
+  logGap: { bytes: number }
+}
+
+/** Why a node or a card that answers does not take all work. */
+export interface NodeConditions {
+  draining: { tasks: number }
+  takenBack: { until: number }
+  workingHours: { to: number }
+  diskFull: { freeMiB: number; folder: string }
+  tasksFailing: { members: string[]; until: number }
+  gpuDriverFailed: { detail: string }
+  gpusNotAnswering: None
+  cardFailed: { detail: string }
+  cardPartitioned: None
+  cardProhibited: None
+  cardUnknown: None
+}
+
+/** What is amiss with a task that runs. */
+export interface TaskWarnings {
+  idleGpu: { seconds: number }
+  strayGpu: { cards: number[] }
 }
 
 /** Administrative changes, as the audit log holds them. */
@@ -161,6 +205,10 @@ export interface AuditEntries {
   groupRemoved: { name: string }
   nodeAdded: { name: string }
   nodeChanged: { name: string; offer: Resources; label: string; rack: string }
+  nodeTakenBack: { name: string; seconds: number }
+  nodeDrained: { name: string }
+  nodeResumed: { name: string }
+  jobResized: { id: number; size: Resources }
   nodeReconnected: { name: string }
   nodeDeclaredLost: { name: string }
   nodeRemoved: { name: string; outputsDeleted: boolean }
@@ -186,6 +234,8 @@ export type Notices = WaitingReasons &
   InputErrors &
   QueueErrors &
   NodeErrors &
+  NodeConditions &
+  TaskWarnings &
   ControllerErrors &
   FormatNotices &
   UseErrors &

@@ -30,6 +30,20 @@ export function parseMemory(text: string, field = 'memoryMiB'): number {
   return Math.ceil(Number(amount) * scale)
 }
 
+/** Unlike a request, a reserve may be nothing. */
+export const parseReserve = (text: string, parse: (text: string) => number): number =>
+  /^0+\s*([kmgt](i?b)?)?$/i.test(text.trim()) ? 0 : parse(text)
+
+/** Bytes a second from `200M`, `200 MB/s` or, in bits as networks are sold, `1 Gbit/s` and `100Mbps`. */
+export function parseRate(text: string, field = 'diskRate'): number {
+  const [, amount, prefix = '', unit = ''] =
+    new RegExp(`^${NUMBER}\\s*([kmg])(i?b|bits?)?(?:/s|ps)?$`, 'i').exec(text.trim()) ?? []
+  const power = 'kmg'.indexOf(prefix.toLowerCase()) + 1
+  if (amount === undefined || Number(amount) === 0) throw new Refusal('badRate', { text }, field)
+  const isBits = /^bit/i.test(unit) || /[^B]ps$|[KMG]b\/s$/.test(text.trim())
+  return Math.ceil(Number(amount) * (isBits ? 1000 ** power / 8 : 1024 ** power))
+}
+
 /** Seconds from `90m`, `1h 30m`, `1:30:00` or `2-12:00:00`. `1:30` is refused, as it has two readings. */
 export function parseDuration(text: string, field = 'timeLimitSeconds'): number {
   const clean = text.trim().toLowerCase()
@@ -59,6 +73,11 @@ export function formatBytes(bytes: number): string {
 
 export const formatMemory = (mib: number): string => (mib === 0 ? '0 MiB' : formatBytes(mib * 1024 ** 2))
 
+export const formatRate = (bytes: number): string => `${formatBytes(bytes)}/s`
+
+export const exactRate = (bytes: number): string =>
+  bytes % 1024 === 0 ? `${bytes / 1024 ** 2}M` : `${bytes / 125_000}Mbit/s`
+
 /** Unlike `formatMemory`, this parses back to the same amount. */
 export const exactMemory = (mib: number): string => (mib % 256 === 0 ? `${mib / 1024}G` : `${mib}M`)
 
@@ -79,11 +98,15 @@ export function formatAmount(kind: ResourceKind, amount: number): string {
     case 'memoryMiB':
       return formatMemory(amount)
     case 'gpus':
-      return `${rounded(amount, 1)} GPU`
+      return `${rounded(amount, 2)} GPU`
   }
 }
 
-export function formatResources({ cpuMilli, memoryMiB, gpus }: Resources): string {
+export function formatResources(
+  { cpuMilli, memoryMiB, gpus }: Resources,
+  gpuMemoryMiB?: number | null,
+): string {
   const parts = [formatAmount('cpuMilli', cpuMilli), formatMemory(memoryMiB)]
+  if (gpuMemoryMiB) return [...parts, `${formatMemory(gpuMemoryMiB)} of a GPU`].join(' · ')
   return [...parts, ...(gpus > 0 ? [formatAmount('gpus', gpus)] : [])].join(' · ')
 }

@@ -72,9 +72,14 @@ export class AgentConnector implements Connector {
       try {
         await this.authorize(channel, id, ssh)
         // Closing this executor must leave the link open, in case there is something to undo.
-        executor = await AgentExecutor.attach({ ...link, close() {} }, channel, root, IGNORE_EVENTS)
+        executor = await AgentExecutor.attach(
+          { ...link, close() {} },
+          channel,
+          { root, cards: [] },
+          IGNORE_EVENTS,
+        )
         onStep('reading')
-        const reading = await executor.read()
+        const reading = await executor.read(0)
         checkOffer(settings, reading.machine)
         onStep('testJob')
         await runTestJob(executor, root)
@@ -111,7 +116,12 @@ export class AgentConnector implements Connector {
     let channel: AgentChannel | undefined
     try {
       channel = await AgentChannel.open(link)
-      return await AgentExecutor.attach(link, channel, rootOf(node), events)
+      return await AgentExecutor.attach(
+        link,
+        channel,
+        { root: rootOf(node), cards: node.machine.cards },
+        events,
+      )
     } catch (error) {
       channel?.close()
       link.close()

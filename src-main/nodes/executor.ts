@@ -1,10 +1,21 @@
 import type { Command, EndCause } from '../model/job'
-import type { LabNode, NodeSettings, Reading } from '../model/node'
+import type { LabNode, NodeSettings } from '../model/node'
+import type { GpuReading } from '../model/gpu'
+import type { Reading } from '../model/reading'
 import type { Problem } from '../model/notices'
 import type { WarningSignal } from '../model/queues/config'
 import type { Ask, OnboardingStep } from '../model/onboarding'
 
-export interface LaunchOrder {
+/** What may change while a task runs. */
+export interface Allowance {
+  /** Past this, the task may be stopped when its node runs short. */
+  memoryMiB: number
+  virtualMiB: number | undefined
+  /** Empty unless it is pinned. */
+  cores: number[]
+}
+
+export interface LaunchOrder extends Allowance {
   attemptId: string
   /** The launch is refused on any other boot, because a power cut may have lost an earlier claim. */
   bootId: string
@@ -15,6 +26,11 @@ export interface LaunchOrder {
   env: Record<string, string>
   timeLimitSeconds: number | undefined
   graceSeconds: number
+  /** It is stopped as soon as it is past `memoryMiB`. */
+  strictMemory: boolean
+  /** It gives way to whoever works at the machine. */
+  lowered: boolean
+  logLimitMiB: number
 }
 
 /** Times are on the controller's clock, and null where the node does not know them. */
@@ -25,6 +41,8 @@ export interface AttemptEnd {
   startedAt: number | null
   endedAt: number | null
   cpuSeconds: number | null
+  /** What the memory guard found, if that stopped it. */
+  stoppedAtMiB?: number
 }
 
 /** An end of which nothing is known but its cause. */
@@ -64,7 +82,11 @@ export interface Executor {
   /** The task resumes by itself after `seconds` unless this is repeated. Zero resumes it now. */
   pause(attemptId: string, seconds: number): Promise<void>
   reconcile(attemptIds: string[]): Promise<Reconciliation>
-  read(): Promise<Reading>
+  resize(attemptId: string, allowance: Allowance): Promise<void>
+  /** Asking the cards is costly, so it is done only once their last answer is `gpusAfterMs` old. */
+  read(gpusAfterMs: number): Promise<Reading>
+  /** Asks the cards now. */
+  readGpus(): Promise<GpuReading>
   /** Null if the attempt's folder is not there. */
   readLog(attempt: { root: string; id: string }, offset: number): Promise<LogBytes | null>
   listFolders(path: string): Promise<{ path: string; folders: string[] }>

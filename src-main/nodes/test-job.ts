@@ -20,6 +20,7 @@ export async function runTestJob(executor: AgentExecutor, root: string): Promise
     env: {},
     timeLimitSeconds: DEADLINE_MS / 1000,
     graceSeconds: 0,
+    ...{ memoryMiB: 0, virtualMiB: undefined, strictMemory: false, cores: [], lowered: true, logLimitMiB: 1 },
   })
   for (const deadline = Date.now() + DEADLINE_MS; Date.now() < deadline; await sleep(POLL_MS)) {
     const [end] = (await executor.reconcile([attemptId])).ended

@@ -1,6 +1,7 @@
-import { Refusal } from '../model/notices'
+import { isModel } from '../model/gpu'
+import { Refusal, type InputErrors } from '../model/notices'
 import { mayAskFor } from '../model/queues/tree'
-import { coverage, fits, shortage } from '../model/resources'
+import { coverage, shortage } from '../model/resources'
 import type { Ledger } from './ledger'
 import { mayUse } from './placement/filters'
 import type { Host } from './placement/host'
@@ -9,8 +10,28 @@ import type { QueuedJob, Seat } from './state'
 
 export const allowedHosts = (seat: Seat): Host[] => seat.partition.hosts.filter((host) => mayUse(seat, host))
 
-function whyNoNodeFits({ request, seats }: QueuedJob): Refusal {
-  const offers = seats.flatMap(allowedHosts).map(({ offer }) => offer)
+/** For each model, the most that one node has. */
+function cardsOnOffer(hosts: Host[]): InputErrors['noSuchCards']['nodes'] {
+  const most = new Map<string, { model: string; memoryMiB: number; count: number }>()
+  for (const { node } of hosts) {
+    const whole = node.machine.cards.filter(({ partitioned }) => !partitioned)
+    for (const { model, memoryMiB } of whole) {
+      const count = whole.filter((card) => card.model === model).length
+      if (count > (most.get(model)?.count ?? 0)) most.set(model, { model, memoryMiB, count })
+    }
+  }
+  return [...most.values()]
+}
+
+function whyNoNodeFits({ request, seats, demand: { cards } }: QueuedJob): Refusal {
+  const allowed = seats.flatMap(allowedHosts)
+  const offers = allowed.filter((host) => !cards || host.cards.offers(cards)).map(({ offer }) => offer)
+  if (cards && allowed.length > 0 && offers.length === 0) {
+    const nodes = cardsOnOffer(allowed)
+    const isKnownModel = nodes.length === 0 || nodes.some((card) => isModel(card, cards.model ?? ''))
+    const field = !isKnownModel ? 'gpuModel' : cards.memoryMiB ? 'gpuMemoryMiB' : 'gpus'
+    return new Refusal('noSuchCards', { request: cards, nodes }, field)
+  }
   const [largest] = offers.sort((a, b) => coverage(request, b) - coverage(request, a))
   if (!largest) return new Refusal('noNodeMatches', { label: seats[0].partition.label })
   return new Refusal('fitsNoNode', { request, largest }, shortage(request, largest))
@@ -18,7 +39,7 @@ function whyNoNodeFits({ request, seats }: QueuedJob): Refusal {
 
 /** Refuses a job that its queue has no place for, or that could never start. While the lab has no nodes, it may wait. */
 export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
-  const { request, seats } = job
+  const { seats } = job
   const [{ leaf, partition }] = seats
   if (!mayAskFor(leaf.queue, partition.label)) {
     throw new Refusal(
@@ -31,7 +52,7 @@ export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
   if (job.waitingTasks === 0 || ledger.hosts.every(({ node }) => node.lost)) return
 
   const possible = seats.filter((seat) =>
-    seat.partition.hosts.some((host) => fits(request, host.offer) && mayUse(seat, host)),
+    seat.partition.hosts.some((host) => host.isLargeEnough(seat) && mayUse(seat, host)),
   )
   if (possible.length === 0) throw whyNoNodeFits(job)
   const maximums = possible.map((seat) => maximumInTheWay(seat, COUNTING.nothing))

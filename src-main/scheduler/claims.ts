@@ -33,7 +33,7 @@ function serveClaim(round: Round, claim: Claim): void {
   if (spot) return round.run(seat, spot, claim)
 
   const isInVain = claim.firm ? host.leaving.memoryMiB === 0 : !isAllowed
-  if (isInVain || !host.ready || !host.couldHold(seat.need)) return round.ledger.countClaim(claim, -1)
+  if (isInVain || !host.ready || !host.couldHold(seat)) return round.ledger.countClaim(claim, -1)
   round.wake(reachOf(seat, round.now).widensAt)
   if (!claim.firm) giveWay(round, claim)
   // Giving way may just have made it firm.

@@ -1,8 +1,9 @@
+import { partOfCard, suits } from '../model/gpu'
 import { known } from '../model/known'
 import type { QueuePlan } from '../model/queues/config'
 import { jobLimitsOf, roundedMemory, type QueueJobLimits } from '../model/queues/limits'
 import { resolveQueues, type Queue, type Queues } from '../model/queues/tree'
-import { addTo, mapResources, noResources } from '../model/resources'
+import { addTo, mapResources, noResources, type Resources } from '../model/resources'
 import type { Host } from './placement/host'
 import { JobCounts } from './queues/job-limits'
 import { laneOf } from './queues/lanes'
@@ -84,9 +85,8 @@ export class Ledger {
   seat(job: Omit<QueuedJob, 'seats' | 'tallies' | 'request'>): QueuedJob {
     const { demand } = job
     const queue = known(this.queues.get(demand.queue))
-    const request = { ...demand.request, memoryMiB: roundedMemory(demand.request.memoryMiB, this.plan) }
     const seated = Object.assign(job, {
-      request,
+      request: this.requestOf(demand),
       tallies: this.jobCounts.talliesFor(queue, demand.member),
     }) as QueuedJob
     const label = this.labelFor(demand, queue)
@@ -192,6 +192,17 @@ export class Ledger {
       share.smallestNeed =
         seats === 1 ? seat.need : mapResources((kind) => Math.min(smallestNeed[kind], seat.need[kind]))
     }
+  }
+
+  private requestOf({ request, expected, cards }: Demand): Resources {
+    const memoryMiB = roundedMemory(Math.max(request.memoryMiB, expected?.memoryMiB ?? 0), this.plan)
+    if (cards?.memoryMiB === undefined) return { ...request, memoryMiB }
+    // Its card is not known yet, so it counts against its queue as a part of the largest that it could get.
+    let largest = cards.memoryMiB
+    for (const { node } of this.hosts)
+      for (const card of node.machine.cards)
+        if (card.memoryMiB > largest && suits(card, cards)) largest = card.memoryMiB
+    return { ...request, memoryMiB, gpus: partOfCard(cards.memoryMiB, largest) }
   }
 
   /** A job that must run on one node has that node's label. */

@@ -1,9 +1,10 @@
+import { suits, type CardRequest } from '../model/gpu'
 import { notice, type WaitingReason } from '../model/notices'
 import { fits, mapResources, shortage } from '../model/resources'
 import { allowedHosts } from './admission'
 import type { Ledger } from './ledger'
 import { orderingOf } from './ordering/orderings'
-import { bestSpotAmong } from './placement/choose'
+import { bestSpotAmong, canStart } from './placement/choose'
 import { usableHosts } from './placement/filters'
 import type { Host } from './placement/host'
 import { contenders } from './queues/contenders'
@@ -16,7 +17,7 @@ const MOST_NAMED = 5
 function nodesReason(seat: Seat): WaitingReason | undefined {
   const { node, preferred } = seat.job.demand.placement
   const allowed = allowedHosts(seat)
-  const large = allowed.filter(({ offer }) => fits(seat.need, offer))
+  const large = allowed.filter((host) => host.isLargeEnough(seat))
   if (large.some(({ ready }) => ready)) return undefined
   if (allowed.length === 0) return notice('noNodeMatches', { label: seat.partition.label })
   if (large.length === 0) return notice('noNodeLargeEnough', { request: seat.need })
@@ -49,11 +50,32 @@ function borrowersReason({ partition, leaf }: Seat): WaitingReason | undefined {
     : undefined
 }
 
+function cardsReason(request: CardRequest, hosts: Host[]): WaitingReason {
+  const slots = hosts.flatMap(({ cards }) => cards.slots).filter(({ card }) => suits(card, request))
+  const usable = slots.filter(({ isUsable }) => isUsable)
+  const outside = usable.filter((slot) => !slot.holds(request, () => true))
+  const accounts = outside
+    .flatMap(({ reading }) => reading?.processes ?? [])
+    .flatMap(({ account, display }) => (display ? [] : (account ?? [])))
+  return notice('cardsBusy', {
+    request,
+    booked: usable.filter((slot) => !outside.includes(slot) && !slot.holds(request)).length,
+    outside: outside.length,
+    unusable: slots.length - usable.length,
+    accounts: [...new Set(accounts)].slice(0, MOST_NAMED),
+  })
+}
+
 function roomReason(seat: Seat, now: number): WaitingReason {
-  const { need } = seat
-  const large = (hosts: Host[]) => hosts.filter((host) => host.ready && fits(need, host.offer))
-  const ready = large(allowedHosts(seat))
-  const withRoom = ready.filter(({ free }) => fits(need, free))
+  const { need, job } = seat
+  const large = allowedHosts(seat).filter((host) => host.ready && host.isLargeEnough(seat))
+  const ready = large.filter((host) => host.hasCardsFor(seat))
+  if (job.demand.cards && ready.length === 0) {
+    const isLent = large.some((host) => host.couldHold(seat))
+    return (isLent ? borrowersReason(seat) : undefined) ?? cardsReason(job.demand.cards, large)
+  }
+
+  const withRoom = ready.filter((host) => canStart(seat, host))
   if (withRoom[0]) {
     if (!bestSpotAmong(withRoom, seat, now))
       return notice('roomIsReserved', {
@@ -63,6 +85,12 @@ function roomReason(seat: Seat, now: number): WaitingReason {
     return bestSpotAmong(usableHosts(seat, now), seat, now)
       ? notice('starting', {})
       : notice('awaitingPreferred', {})
+  }
+
+  for (const host of ready.filter(({ free }) => fits(need, free))) {
+    const { pressure: resource, node } = host
+    const reason = resource ? notice('underPressure', { resource, node: node.name }) : host.hindrance(seat)
+    if (reason) return reason
   }
 
   const unbooked = ready.filter(({ offer, booked }) =>

@@ -23,7 +23,8 @@ export class Round {
   run(seat: Seat, { host, yieldsTo }: Spot, claim?: Claim): void {
     if (seat.paused) return this.decide('resume', seat.paused, 'running')
     if (claim) this.ledger.countClaim(claim, -1)
-    const booking = this.book(seat, host, { yieldsTo }, 1)
+    const { cards } = seat.job.demand
+    const booking = this.book(seat, host, { yieldsTo, cards: cards ? host.cards.choose(cards) : [] }, 1)
     orderingOf(seat).onStart?.(seat, this.now)
     this.decisions.push({ kind: 'start', booking })
   }
@@ -36,6 +37,7 @@ export class Round {
       host,
       request: job.request,
       held: job.request,
+      cards: [],
       state: 'running',
       ...times,
       ...more,
@@ -62,7 +64,7 @@ export class Round {
     if (booking.state === 'paused') booking.pausedMs += this.now - booking.changedAt
     // A paused task wakes only to stop, and its CPUs are another's by now.
     if (booking.state === 'paused' && state === 'leaving')
-      Object.assign(booking, { request: { ...booking.request, cpuMilli: 0 }, usage: undefined })
+      booking.request = { ...booking.request, cpuMilli: 0 }
     Object.assign(booking, { state, changedAt: this.now })
     this.ledger.countBooking(booking, 1, this.now)
     if (state !== 'running') this.ledger.epoch++

@@ -1,17 +1,22 @@
+import type { CardReading } from '../model/gpu'
 import { known } from '../model/known'
-import type { LabNode, Reading, TaskUsage } from '../model/node'
+import type { LabNode } from '../model/node'
 import { Refusal, type WaitingReason } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
-import { sumResources } from '../model/resources'
-import { checkAdmissible } from './admission'
+import { roundedMemory } from '../model/queues/limits'
+import type { Reading, TaskUsage } from '../model/reading'
+import { sumResources, type Resources } from '../model/resources'
+import { allowedHosts, checkAdmissible } from './admission'
 import { serveClaims } from './claims'
 import { Ledger } from './ledger'
 import { Host } from './placement/host'
+import { Smoothed } from './placement/smoothed'
 import { restoreShares } from './preemption/restore'
 import { rotateSlices } from './preemption/slices'
 import { countsAsRunning } from './queues/job-limits'
-import { maximumInTheWay } from './queues/share-limits'
+import { COUNTING, maximumInTheWay } from './queues/share-limits'
 import { whyWaiting } from './reasons'
+import { checkResize } from './resizing'
 import { Round } from './round'
 import { Serving } from './serving'
 import type { Booking, Decision, Demand, QueuedJob } from './state'
@@ -50,11 +55,13 @@ export class Scheduler {
   }
 
   setNode(node: LabNode): void {
-    const before = this.hosts.get(node.id)?.label
+    // What jobs book, and where they wait, follow from these.
+    const shapeOf = ({ settings, machine }: LabNode) => JSON.stringify([settings.label, machine.cards])
+    const before = this.hosts.get(node.id)?.node
     const host = this.hosts.get(node.id) ?? new Host(node)
     host.update(node)
     this.hosts.set(node.id, host)
-    if (before === host.label) this.ledger.resize()
+    if (before && shapeOf(before) === shapeOf(node)) this.ledger.resize()
     else this.configure(this.ledger.plan)
   }
 
@@ -64,8 +71,8 @@ export class Scheduler {
     this.configure(this.ledger.plan)
   }
 
-  setReady(nodeId: string, ready: boolean): void {
-    this.host(nodeId).ready = ready
+  setReady(nodeId: string, ready: boolean, more?: Pick<Host, 'reachable' | 'refused'>): void {
+    Object.assign(this.host(nodeId), { ready, reachable: ready }, more)
     this.ledger.epoch++
   }
 
@@ -74,9 +81,29 @@ export class Scheduler {
     this.ledger.epoch++
   }
 
+  /** Whether a task that is about to be launched may still have its cards, given a fresh reading of them. */
+  recheckCards(booking: Booking, cards: CardReading[]): boolean {
+    const { host, seat } = booking
+    host.recheckCards(cards)
+    this.ledger.epoch++
+    const slots = host.cards.slotsOf(booking)
+    const request = known(seat.job.demand.cards)
+    return (
+      slots.length === request.count &&
+      slots.every((slot) => slot.holds(request, (other) => other === booking))
+    )
+  }
+
   observeUse(booking: Booking, usage: TaskUsage): void {
     booking.host.book(booking, -1)
     booking.usage = usage
+    if (!booking.recentUse) {
+      booking.recentUse = { cpuMilli: new Smoothed(), memoryMiB: new Smoothed() }
+      booking.recentUse.cpuMilli.add(
+        Math.min(booking.held.cpuMilli, booking.seat.job.demand.expected?.cpuMilli ?? 0),
+      )
+    }
+    for (const kind of ['cpuMilli', 'memoryMiB'] as const) booking.recentUse[kind].add(usage[kind])
     booking.host.book(booking, 1)
     this.ledger.epoch++
   }
@@ -97,6 +124,14 @@ export class Scheduler {
   /** Throws the refusal that a new job would get. */
   checkAdmissible(demand: Demand): void {
     checkAdmissible(this.ledger, this.seated(demand, demand.taskCount, false))
+  }
+
+  /** Whether the job would start on today's nodes if Labyard ran nothing else. */
+  couldStartAlone(demand: Demand): boolean {
+    return this.seated(demand, 1, false).seats.some(
+      (seat) =>
+        !maximumInTheWay(seat, COUNTING.nothing) && allowedHosts(seat).some((host) => host.couldHold(seat)),
+    )
   }
 
   addJob(demand: Demand, waitingTasks = demand.taskCount, hasStarted = false): void {
@@ -135,9 +170,30 @@ export class Scheduler {
   }
 
   /** Books a task that is on its node already. */
-  book(jobId: number, nodeId: string, as: Pick<Booking, 'state' | 'startedAt'>, now: number): Booking {
+  book(
+    jobId: number,
+    nodeId: string,
+    as: Pick<Booking, 'state' | 'startedAt' | 'cards'>,
+    now: number,
+  ): Booking {
     const host = this.host(nodeId)
     return this.roundAt(now).book(this.ledger.seatOn(host, this.job(jobId)), host, as, 0)
+  }
+
+  /** Throws if there is no room for the new size, unless it `isGranted` already. */
+  resize(
+    booking: Booking,
+    { cpuMilli, memoryMiB }: Omit<Resources, 'gpus'>,
+    now: number,
+    isGranted = false,
+  ): void {
+    const { ledger } = this
+    const request = { ...booking.request, cpuMilli, memoryMiB: roundedMemory(memoryMiB, ledger.plan) }
+    if (!isGranted) checkResize(booking, request)
+    ledger.countBooking(booking, -1, (this.now = now))
+    booking.request = request
+    ledger.countBooking(booking, 1, now)
+    ledger.epoch++
   }
 
   /** For a task that has been told to stop: its room is on its way, so nothing need be preempted for it. */

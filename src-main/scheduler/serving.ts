@@ -75,8 +75,8 @@ export class Serving implements LineVisitor<Start> {
 
 function mostFreeIn({ hosts }: Partition): Resources {
   const most = noResources()
-  for (const { ready, free } of hosts) {
-    if (!ready) continue
+  for (const { reachable, free } of hosts) {
+    if (!reachable) continue
     most.cpuMilli = Math.max(most.cpuMilli, free.cpuMilli)
     most.memoryMiB = Math.max(most.memoryMiB, free.memoryMiB)
     most.gpus = Math.max(most.gpus, free.gpus)

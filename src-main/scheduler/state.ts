@@ -1,7 +1,9 @@
-import type { Placement } from '../model/job'
-import type { TaskUsage } from '../model/node'
+import type { CardRequest } from '../model/gpu'
+import type { Expected, Placement } from '../model/job'
+import type { TaskUsage } from '../model/reading'
 import type { Resources } from '../model/resources'
 import type { Host } from './placement/host'
+import type { Smoothed } from './placement/smoothed'
 import type { Tally } from './queues/job-limits'
 import type { Partition } from './queues/partition'
 import type { MemberShare, QueueShare, Usage } from './queues/usage'
@@ -12,6 +14,11 @@ export interface Demand {
   member: string
   queue: string
   request: Resources
+  cards?: CardRequest
+  /** Bytes a second. */
+  diskRate?: number
+  networkRate?: number
+  expected?: Expected
   taskCount: number
   priority: number
   restartable: boolean
@@ -26,7 +33,7 @@ export interface Demand {
 
 export interface QueuedJob {
   demand: Demand
-  /** The request, rounded up to the allocation unit. */
+  /** What each task books: memory as earlier runs needed it, in whole allocation units, and a share as part of a GPU. */
   request: Resources
   /** Includes those that hold a claim. */
   waitingTasks: number
@@ -62,7 +69,12 @@ export interface Booking {
   seat: Seat
   host: Host
   request: Resources
+  /** By UUID. */
+  cards: string[]
+  /** How readings name it. */
+  attemptId?: string
   usage?: TaskUsage
+  recentUse?: Record<'cpuMilli' | 'memoryMiB', Smoothed>
   /** What it takes of its node's room. */
   held: Resources
   /** A `leaving` task has been warned. Its share is already someone else's, but its room is not yet. */

@@ -1,17 +1,30 @@
 import { hash } from 'node:crypto'
-import type { Attempt, Job, JobSpec, JobState } from '../model/job'
+import type { Attempt, Grant, Job, JobSpec, JobState } from '../model/job'
 import type { Connection } from './connection'
 
 type JobRow = Omit<Job, 'spec' | 'cancelRequested'> & { spec: string; cancelRequested: number }
-type AttemptRow = Omit<Attempt, 'confirmed'> & { confirmed: number }
+type AttemptRow = Omit<Attempt, 'confirmed' | 'grant'> & { confirmed: number; grant: string | null }
 
 const toJob = (row: JobRow): Job => ({
   ...row,
   spec: JSON.parse(row.spec) as JobSpec,
   cancelRequested: row.cancelRequested === 1,
 })
-const toAttempt = (row: AttemptRow): Attempt => ({ ...row, confirmed: row.confirmed === 1 })
-const attemptRow = (attempt: Attempt): AttemptRow => ({ ...attempt, confirmed: Number(attempt.confirmed) })
+const toAttempt = (row: AttemptRow): Attempt => ({
+  ...row,
+  confirmed: row.confirmed === 1,
+  grant: row.grant ? (JSON.parse(row.grant) as Grant) : { cards: [], cores: [] },
+})
+
+function attemptRow(attempt: Attempt): AttemptRow {
+  const { cards, cores, size } = attempt.grant
+  const isPlain = cards.length + cores.length === 0 && !size
+  return {
+    ...attempt,
+    confirmed: Number(attempt.confirmed),
+    grant: isPlain ? null : JSON.stringify(attempt.grant),
+  }
+}
 
 const commandHash = ({ command, workdir }: JobSpec): string =>
   hash('sha256', JSON.stringify([command, workdir])).slice(0, 16)
@@ -75,8 +88,8 @@ export class JobTable {
 
   insertAttempt(attempt: Attempt): void {
     this.connection.write(
-      `INSERT INTO attempts (id, jobId, taskIndex, nodeId, nodeName, root, bootId, confirmed, intent, startedAt)
-       VALUES (:id, :jobId, :taskIndex, :nodeId, :nodeName, :root, :bootId, :confirmed, :intent, :startedAt)`,
+      `INSERT INTO attempts (id, jobId, taskIndex, nodeId, nodeName, root, bootId, confirmed, intent, grant, startedAt)
+       VALUES (:id, :jobId, :taskIndex, :nodeId, :nodeName, :root, :bootId, :confirmed, :intent, :grant, :startedAt)`,
       attemptRow(attempt),
     )
   }
@@ -84,7 +97,7 @@ export class JobTable {
   updateAttempt(attempt: Attempt): void {
     this.connection.write(
       `UPDATE attempts SET confirmed = :confirmed, intent = :intent, startedAt = :startedAt, endedAt = :endedAt, cause = :cause,
-         exitCode = :exitCode, peakMemoryMiB = :peakMemoryMiB, cpuSeconds = :cpuSeconds
+         exitCode = :exitCode, peakMemoryMiB = :peakMemoryMiB, cpuSeconds = :cpuSeconds, stoppedAtMiB = :stoppedAtMiB, grant = :grant
        WHERE ${THE_ATTEMPT}`,
       attemptRow(attempt),
     )

@@ -46,12 +46,14 @@ const MIGRATIONS = [
     bootId TEXT NOT NULL,
     confirmed INTEGER NOT NULL,
     intent TEXT NOT NULL,
+    grant TEXT,
     startedAt INTEGER NOT NULL,
     endedAt INTEGER,
     cause TEXT,
     exitCode INTEGER,
     peakMemoryMiB INTEGER,
     cpuSeconds REAL,
+    stoppedAtMiB INTEGER,
     UNIQUE (jobId, taskIndex, id)
   ) STRICT;
   CREATE INDEX attemptsByNode ON attempts (nodeId, cause);

@@ -1,6 +1,8 @@
 import { createI18n, type MessageContext } from 'vue-i18n'
 import { english } from '../../src-main/contract/words'
 import { questionInWords, stepWords } from '../../src-main/contract/words/en/nodes'
+import { protectionInWords } from '../../src-main/contract/words/en/protections'
+import type { Protection } from '../../src-main/model/protections'
 import type { Notice } from '../../src-main/model/notices'
 import type { Question } from '../../src-main/model/onboarding'
 import en from '../locales/en'
@@ -15,6 +17,12 @@ const shared = {
   ),
   question: ({ named }: MessageContext) => questionInWords(named('question') as Question),
   steps: stepWords,
+  protection: Object.fromEntries(
+    (['subject', 'level', 'how'] as const).map((part) => [
+      part,
+      ({ named }: MessageContext) => protectionInWords(named('protection') as Protection)[part],
+    ]),
+  ),
 }
 
 export const i18n = createI18n({

@@ -3,20 +3,39 @@ import { computed } from 'vue'
 import { RouterLink } from 'vue-router'
 import type { JobDetail, TaskView } from '../../src-main/contract/views'
 import { commandLine } from '../../src-main/model/job'
-import { formatBytes, formatDuration, formatMemory, formatResources } from '../../src-main/model/units'
+import {
+  formatBytes,
+  formatDuration,
+  formatMemory,
+  formatRate,
+  formatResources,
+} from '../../src-main/model/units'
 import { formatMoment, t } from '../app/i18n'
 import ElapsedTime from '../parts/ElapsedTime.vue'
 
 const { job, task } = defineProps<{ job: JobDetail; task: TaskView }>()
 
 const facts = computed(() => {
-  const { usage, peakMemoryMiB, cpuSeconds } = task
+  const { usage, peakMemoryMiB, cpuSeconds, grant } = task
+  const { gpuModel, diskRate, networkRate, expected } = job.spec ?? {}
+  const isResized =
+    grant && (grant.cpuMilli !== job.request.cpuMilli || grant.memoryMiB !== job.request.memoryMiB)
   const { timeLimitSeconds, placement: { node, rack, preferred, label, exclude } = {} } = job.spec ?? {}
   const place = [node, rack].filter(Boolean).join(', ')
   return Object.entries({
     exitCode: task.exitCode,
-    request: formatResources(job.request),
-    using: usage && formatResources({ ...usage, gpus: 0 }),
+    request: formatResources(job.request, job.gpuMemoryMiB),
+    resized: isResized ? formatResources({ ...grant, gpus: 0 }) : null,
+    bookedAt:
+      expected?.memoryMiB && !isResized
+        ? t('jobs.asLastRun', { memory: formatMemory(expected.memoryMiB) })
+        : null,
+    gpuModel: gpuModel ?? null,
+    cards: grant?.gpus.join(', ') || null,
+    cores: grant?.cores.join(', ') || null,
+    diskRate: diskRate ? formatRate(diskRate) : null,
+    networkRate: networkRate ? formatRate(networkRate) : null,
+    using: usage && formatResources({ ...usage, gpus: 0 }, usage.gpuMemoryMiB),
     diskIo:
       usage &&
       t('nodes.readWrite', {

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { ArrowUpDown, Ban, CircleHelp, Clock, Copy, RotateCw } from '@lucide/vue'
+import { ArrowUpDown, Ban, CircleHelp, Clock, Copy, RotateCw, Scaling, TriangleAlert } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
 import { useAction } from '../app/action'
@@ -13,6 +13,7 @@ import JobUsePanel from '../use/JobUsePanel.vue'
 import ChangeJobDialog from './ChangeJobDialog.vue'
 import JobFacts from './JobFacts.vue'
 import LogView from './LogView.vue'
+import ResizeDialog from './ResizeDialog.vue'
 
 const { id } = defineProps<{ id: number }>()
 const router = useRouter()
@@ -25,6 +26,7 @@ const attempt = computed(() => chosenAttempt.value ?? task.value?.attempts ?? 1)
 const confirming = ref(false)
 
 const changing = ref(false)
+const resizing = ref(false)
 const cancel = () => lab.call('jobs.cancel', { ids: [id] })
 
 async function runAgain(): Promise<void> {
@@ -46,6 +48,9 @@ async function editCopy(): Promise<void> {
       </h1>
       <span class="grow" role="status"><StateBadge :state="job.state" /></span>
       <button v-if="!job.endedAt" @click="changing = true"><ArrowUpDown />{{ t('jobs.change') }}</button>
+      <button v-if="task.state === 'running' && !job.cancelRequested" @click="resizing = true">
+        <Scaling />{{ t('jobs.resize') }}
+      </button>
       <button v-if="copy" @click="editCopy"><Copy />{{ t('jobs.editCopy') }}</button>
       <button v-if="job.endedAt" @click="action.run(runAgain)"><RotateCw />{{ t('jobs.runAgain') }}</button>
       <button
@@ -61,6 +66,9 @@ async function editCopy(): Promise<void> {
     <p v-if="job.waiting" class="banner warning"><Clock />{{ say(job.waiting) }}</p>
     <p v-if="task.unknownSince" class="banner warning">
       <CircleHelp />{{ t('jobs.unknownSince', { node: task.node, time: formatMoment(task.unknownSince) }) }}
+    </p>
+    <p v-for="warning in task.warnings" :key="warning.code" class="banner warning">
+      <TriangleAlert />{{ say(warning) }}
     </p>
     <ProblemNote v-if="task.state === 'failed'" :problem="task.ending" />
     <p v-else-if="task.ending?.code === 'preempted'" class="banner">{{ say(task.ending) }}</p>
@@ -85,6 +93,7 @@ async function editCopy(): Promise<void> {
     </LogView>
     <JobUsePanel :job="job" />
 
+    <ResizeDialog v-if="resizing" :id="id" :task="task" @close="resizing = false" />
     <ChangeJobDialog v-if="changing" :job="job" @close="changing = false" />
     <ConfirmDialog
       v-if="confirming"

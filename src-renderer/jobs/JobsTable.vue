@@ -6,6 +6,7 @@ import { formatMoment, say, t } from '../app/i18n'
 import ElapsedTime from '../parts/ElapsedTime.vue'
 import StateBadge from '../parts/StateBadge.vue'
 import TableHead from '../parts/TableHead.vue'
+import WarningNote from '../parts/WarningNote.vue'
 
 defineProps<{ jobs: JobSummary[] }>()
 const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'submitted', 'ranFor']
@@ -23,12 +24,13 @@ const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'su
           <small v-else-if="job.cancelRequested && !job.endedAt" class="muted">{{
             t('jobs.cancelling')
           }}</small>
+          <WarningNote v-else-if="job.warning" :warning="job.warning" />
         </td>
         <td><StateBadge :state="job.state" /></td>
         <td class="short clip">{{ job.member }}</td>
         <td class="short clip" :title="job.queue">{{ job.queue.replace(/^root\./, '') }}</td>
         <td class="short clip">{{ job.nodes.join(', ') }}</td>
-        <td>{{ formatResources(job.request) }}</td>
+        <td>{{ formatResources(job.request, job.gpuMemoryMiB) }}</td>
         <td>{{ formatMoment(job.submittedAt) }}</td>
         <td><ElapsedTime :from="job.startedAt" :to="job.endedAt" /></td>
       </tr>

@@ -2,8 +2,9 @@
 import { nextTick, onMounted, onUnmounted, ref, useTemplateRef } from 'vue'
 import { followLog } from '../../src-main/contract/follow-log'
 import type { LogChunk } from '../../src-main/contract/views'
+import { notice } from '../../src-main/model/notices'
 import { useAction } from '../app/action'
-import { t } from '../app/i18n'
+import { say, t } from '../app/i18n'
 import { lab } from '../app/lab'
 import ProblemNote from '../parts/ProblemNote.vue'
 import { KEPT_CHARACTERS, LogText } from './log-text'
@@ -19,6 +20,8 @@ onUnmounted(() => (open = false))
 async function show(log: LogText, chunk: LogChunk): Promise<void> {
   const element = view.value
   const atEnd = element && element.scrollHeight - element.scrollTop - element.clientHeight < 24
+  if (chunk.skipped > 0)
+    log.append(new TextEncoder().encode(`\n${say(notice('logGap', { bytes: chunk.skipped }))}\n`))
   log.append(Uint8Array.from(atob(chunk.data), (character) => character.charCodeAt(0)))
   text.value = log.toString()
   partial.value ||= log.trimmed
@@ -32,7 +35,7 @@ async function followFromEnd(): Promise<boolean> {
   for await (const chunk of followLog(lab, { id, attempt, offset: -KEPT_CHARACTERS }, true)) {
     if (!open) break
     if (!chunk.data) continue
-    if (chunk.size > chunk.nextOffset) return false
+    if (chunk.size - chunk.nextOffset > KEPT_CHARACTERS) return false
     if (!log) partial.value = chunk.offset > 0
     await show((log ??= new LogText()), chunk)
   }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Reading } from '../../src-main/model/node'
+import type { Reading } from '../../src-main/model/reading'
 import { formatBytes, formatCpus, formatMemory } from '../../src-main/model/units'
 import { t } from '../app/i18n'
 

@@ -1,21 +1,27 @@
 <script setup lang="ts">
+import { CirclePause } from '@lucide/vue'
 import { ref } from 'vue'
 import { useAction } from '../app/action'
-import { t } from '../app/i18n'
+import { say, t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import RoomBar from '../parts/RoomBar.vue'
 import StateBadge from '../parts/StateBadge.vue'
 import HistoryCharts from '../use/HistoryCharts.vue'
+import AvailabilityButtons from './AvailabilityButtons.vue'
+import NodeCards from './NodeCards.vue'
+import NodeProtections from './NodeProtections.vue'
 import NodeReadings from './NodeReadings.vue'
 import NodeTasks from './NodeTasks.vue'
 import OfferForm from './OfferForm.vue'
+import OutsideHolders from './OutsideHolders.vue'
 import QuestionDialog from './QuestionDialog.vue'
 import ReadingAge from './ReadingAge.vue'
 import RemoveNodeDialog from './RemoveNodeDialog.vue'
 import { useConversation } from './conversation'
 
+const INTENDED = ['draining', 'takenBack', 'workingHours']
 const { name } = defineProps<{ name: string }>()
 const { data: node, problem } = useLive('nodes.show', ['nodes', 'jobs'], () => ({ name }))
 const action = useAction()
@@ -39,9 +45,14 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
           {{ t('nodes.declareLost') }}
         </button>
       </template>
+      <AvailabilityButtons :node="node" :action="action" />
       <button class="danger" @click="dialog = 'remove'">{{ t('nodes.remove') }}</button>
     </header>
-    <ProblemNote :problem="(node.problem && action.problem) ?? node.problem" />
+    <ProblemNote v-if="node.problem && action.problem" :problem="action.problem" />
+    <template v-for="each in node.problems" v-else :key="each.code">
+      <p v-if="INTENDED.includes(each.code)" class="banner warning"><CirclePause />{{ say(each) }}</p>
+      <ProblemNote v-else :problem="each" />
+    </template>
 
     <section class="panel stack">
       <div class="row">
@@ -53,6 +64,14 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       </div>
       <NodeReadings v-if="node.reading" :reading="node.reading" />
     </section>
+    <section v-if="node.cards.length > 0" class="panel stack">
+      <h2>{{ t('terms.gpus') }}</h2>
+      <NodeCards :cards="node.cards" />
+    </section>
+    <section v-if="node.reading?.holders.length" class="panel stack">
+      <h2>{{ t('room.outside') }}</h2>
+      <OutsideHolders :holders="node.reading.holders" />
+    </section>
     <section v-if="node.tasks.length > 0" class="panel stack">
       <h2>{{ t('nodes.tasks') }}</h2>
       <NodeTasks :tasks="node.tasks" />
@@ -61,6 +80,10 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
     <section class="panel stack">
       <h2>{{ t('nodes.offer') }}</h2>
       <OfferForm :node="node" />
+    </section>
+    <section v-if="node.protections.length > 0" class="panel stack">
+      <h2>{{ t('nodes.protections') }}</h2>
+      <NodeProtections :protections="node.protections" />
     </section>
 
     <QuestionDialog

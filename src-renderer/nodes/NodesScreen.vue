@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { RouterLink } from 'vue-router'
 import { formatMemory } from '../../src-main/model/units'
 import { say, t } from '../app/i18n'
@@ -10,7 +11,17 @@ import AddNodeForm from './AddNodeForm.vue'
 import ReadingAge from './ReadingAge.vue'
 
 const { data: nodes } = useLive('nodes.list', ['nodes', 'jobs'])
-const COLUMNS = ['node', 'state', 'cpus', 'memory', 'running', 'load', 'diskFree']
+const hasGpus = computed(() => nodes.value?.some(({ offer }) => offer.gpus > 0))
+const columns = computed(() => [
+  'node',
+  'state',
+  'cpus',
+  'memory',
+  ...(hasGpus.value ? ['gpus'] : []),
+  'running',
+  'load',
+  'diskFree',
+])
 </script>
 
 <template>
@@ -21,7 +32,7 @@ const COLUMNS = ['node', 'state', 'cpus', 'memory', 'running', 'load', 'diskFree
   <section class="panel"><AddNodeForm /></section>
   <div v-if="nodes?.length" class="panel">
     <table>
-      <TableHead :terms="COLUMNS" />
+      <TableHead :terms="columns" />
       <tbody>
         <tr v-for="node in nodes" :key="node.name">
           <td class="wide">
@@ -38,6 +49,7 @@ const COLUMNS = ['node', 'state', 'cpus', 'memory', 'running', 'load', 'diskFree
           <td><StateBadge :state="node.state" /><ReadingAge :at="node.reading?.at" /></td>
           <td><RoomBar :room="node" kind="cpuMilli" class="room" /></td>
           <td><RoomBar :room="node" kind="memoryMiB" class="room" /></td>
+          <td v-if="hasGpus"><RoomBar v-if="node.offer.gpus > 0" :room="node" kind="gpus" class="room" /></td>
           <td>{{ node.runningTasks }}</td>
           <td>{{ node.reading?.load[0]?.toFixed(2) }}</td>
           <td>{{ node.reading?.disk && formatMemory(node.reading.disk.freeMiB) }}</td>

@@ -1,26 +1,23 @@
 <script setup lang="ts">
-import type { NodeView } from '../../src-main/contract/views'
+import { computed } from 'vue'
+import { RESOURCE_KINDS } from '../../src-main/model/resources'
 import { formatAmount } from '../../src-main/model/units'
 import { t } from '../app/i18n'
-import RoomBar from '../parts/RoomBar.vue'
+import RoomBar, { type Room } from '../parts/RoomBar.vue'
 
-defineProps<{ room: Pick<NodeView, 'offer' | 'booked' | 'outside' | 'free'> }>()
+const { room } = defineProps<{ room: Room }>()
+const kinds = computed(() => RESOURCE_KINDS.filter((kind) => kind !== 'gpus' || room.offer.gpus > 0))
 </script>
 
 <template>
   <section class="panel stack">
     <h2>{{ t('overview.free') }}</h2>
     <div class="columns">
-      <div v-for="kind in ['cpuMilli', 'memoryMiB'] as const" :key="kind">
+      <div v-for="kind in kinds" :key="kind">
         <div class="amount">{{ formatAmount(kind, room.free[kind]) }}</div>
         <RoomBar :room="room" :kind="kind" />
       </div>
     </div>
-    <small class="row muted">
-      <span class="swatch booked" />{{ t('room.booked') }} <span class="swatch outside" />{{
-        t('room.outside')
-      }}
-    </small>
   </section>
 </template>
 

@@ -1,37 +1,34 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Resources } from '../../src-main/model/resources'
+import { dominantShare } from '../../src-main/model/resources'
 import { formatCpus, formatMemory } from '../../src-main/model/units'
 import { t } from '../app/i18n'
-import { useLive } from '../app/lab'
+import MemberName from '../parts/MemberName.vue'
+import type { Room } from '../parts/RoomBar.vue'
 import TableHead from '../parts/TableHead.vue'
 
-defineProps<{ outside: Resources }>()
-const { data: members } = useLive('members.list', ['jobs', 'members'])
-const holders = computed(() =>
-  members.value
-    ?.filter(({ runningTasks }) => runningTasks > 0)
-    .sort((a, b) => b.used.cpuMilli - a.used.cpuMilli),
-)
+const { room } = defineProps<{ room: Room }>()
+const hasGpus = computed(() => room.offer.gpus > 0)
+const rows = computed(() => [
+  ...room.holders.toSorted((a, b) => dominantShare(b, room.offer) - dominantShare(a, room.offer)),
+  { member: '', ...room.outside },
+])
 </script>
 
 <template>
   <section class="panel stack">
     <h2>{{ t('overview.holders') }}</h2>
     <table>
-      <TableHead :terms="['member', 'running', 'cpus', 'memory']" />
+      <TableHead :terms="['member', 'cpus', 'memory', ...(hasGpus ? ['gpus'] : [])]" />
       <tbody>
-        <tr v-for="{ name, runningTasks, used } in holders" :key="name">
-          <td class="wide">{{ name }}</td>
-          <td>{{ runningTasks }}</td>
-          <td>{{ formatCpus(used.cpuMilli) }}</td>
-          <td>{{ formatMemory(used.memoryMiB) }}</td>
-        </tr>
-        <tr class="muted">
-          <td class="wide">{{ t('room.outside') }}</td>
-          <td />
-          <td>{{ formatCpus(outside.cpuMilli) }}</td>
-          <td>{{ formatMemory(outside.memoryMiB) }}</td>
+        <tr v-for="{ member, cpuMilli, memoryMiB, gpus } in rows" :key="member" :class="{ muted: !member }">
+          <td class="wide">
+            <MemberName v-if="member" :name="member" />
+            <template v-else><span class="swatch outside" /> {{ t('room.outside') }}</template>
+          </td>
+          <td>{{ formatCpus(cpuMilli) }}</td>
+          <td>{{ formatMemory(memoryMiB) }}</td>
+          <td v-if="hasGpus">{{ Number(gpus.toFixed(2)) }}</td>
         </tr>
       </tbody>
     </table>

@@ -2,6 +2,7 @@
 import { FolderOpen } from '@lucide/vue'
 import { computed, onMounted, ref } from 'vue'
 import { useRouter } from 'vue-router'
+import { RATE_KINDS } from '../../src-main/model/node'
 import { isLeaf, listQueues } from '../../src-main/model/queues/tree'
 import { useAction } from '../app/action'
 import { t } from '../app/i18n'
@@ -12,10 +13,22 @@ import SelectField from '../parts/SelectField.vue'
 import TextField from '../parts/TextField.vue'
 import PastRunsNote from '../use/PastRunsNote.vue'
 import FolderPicker from './FolderPicker.vue'
+import GpuFields from './GpuFields.vue'
 import PlacementFields from './PlacementFields.vue'
 import { draft, emptyDraft, requestOf } from './draft'
 
-const FOLDED = ['workdir', 'env', 'member', 'priority', 'node', 'rack', 'label', 'exclude'] as const
+const FOLDED = [
+  'workdir',
+  'env',
+  'member',
+  'priority',
+  'node',
+  'rack',
+  'label',
+  'exclude',
+  'diskRate',
+  'networkRate',
+] as const
 const router = useRouter()
 const action = useAction()
 const { data: nodes } = useLive('nodes.list', ['nodes'])
@@ -86,6 +99,7 @@ function useFolder(node: string, workdir: string): void {
       />
     </div>
     <PastRunsNote />
+    <GpuFields :nodes="nodes ?? []" />
     <CheckField
       v-model="draft.restartable"
       :label="t('terms.restartable')"
@@ -122,6 +136,16 @@ function useFolder(node: string, workdir: string): void {
           />
         </div>
         <PlacementFields :nodes="nodes ?? []" />
+        <div class="columns">
+          <TextField
+            v-for="rate in RATE_KINDS"
+            :key="rate"
+            v-model="draft[rate]"
+            :name="rate"
+            :label="t(`terms.${rate}`)"
+            :hint="t('submit.rateHint')"
+          />
+        </div>
         <TextField
           v-model="draft.env"
           name="env"

@@ -5,16 +5,19 @@ import { commandLine, defaultJobName, parseVariables } from '../../src-main/mode
 import {
   exactDuration,
   exactMemory,
+  exactRate,
   parseCpus,
   parseDuration,
   parseInteger,
   parseMemory,
+  parseRate,
 } from '../../src-main/model/units'
 import { splitList } from '../../src-main/model/names'
 import { optional } from '../app/action'
 
 export const emptyDraft = () => ({
-  ...{ command: '', cpus: '', memory: '', gpuMemory: '', time: '', queue: '' },
+  ...{ command: '', cpus: '', memory: '', time: '', queue: '' },
+  ...{ gpus: '', gpuMemory: '', gpuModel: '', diskRate: '', networkRate: '' },
   ...{ name: '', workdir: '', node: '', member: '', env: '', priority: '' },
   ...{ restartable: false, rack: '', preferred: false, label: '', exclude: '' },
 })
@@ -33,7 +36,11 @@ export function draftOf({ name, queue, member, priority, spec }: JobDetail): Dra
     command: commandLine(spec.command),
     cpus: String(spec.request.cpuMilli / 1000),
     memory: exactMemory(spec.request.memoryMiB),
-    gpuMemory: '',
+    gpus: spec.request.gpus > 0 ? String(spec.request.gpus) : '',
+    gpuMemory: spec.gpuMemoryMiB ? exactMemory(spec.gpuMemoryMiB) : '',
+    gpuModel: spec.gpuModel ?? '',
+    diskRate: spec.diskRate ? exactRate(spec.diskRate) : '',
+    networkRate: spec.networkRate ? exactRate(spec.networkRate) : '',
     time: spec.timeLimitSeconds ? exactDuration(spec.timeLimitSeconds) : '',
     queue,
     name: name === defaultJobName(spec.command) ? '' : name,
@@ -50,6 +57,11 @@ export function requestOf(typed: Draft): Input<'jobs.submit'> {
     command: { shell: typed.command },
     cpuMilli: optional(typed.cpus, parseCpus),
     memoryMiB: optional(typed.memory, parseMemory),
+    gpus: optional(typed.gpus, (text) => parseInteger(text, 'gpus')),
+    gpuMemoryMiB: optional(typed.gpuMemory, (text) => parseMemory(text, 'gpuMemoryMiB')),
+    gpuModel: optional(typed.gpuModel),
+    diskRate: optional(typed.diskRate, parseRate),
+    networkRate: optional(typed.networkRate, (text) => parseRate(text, 'networkRate')),
     timeLimitSeconds: optional(typed.time, parseDuration),
     queue: optional(typed.queue),
     name: optional(typed.name),

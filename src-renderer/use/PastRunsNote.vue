@@ -50,7 +50,9 @@ function take(): void {
   draft.value.cpus = formatCpus(cpuMilli)
   draft.value.memory = exactMemory(memoryMiB)
   draft.value.time = exactDuration(timeLimitSeconds)
-  if (gpuMemoryMiB) draft.value.gpuMemory = exactMemory(gpuMemoryMiB)
+  // Several cards cannot be a share of one.
+  if (gpuMemoryMiB && Number(draft.value.gpus) <= 1)
+    Object.assign(draft.value, { gpus: '', gpuMemory: exactMemory(gpuMemoryMiB) })
 }
 </script>
 

@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from 'node:os'
 import { TestLab } from '../lab/lab'
+import { agent } from './agent'
 import { history } from './history'
 import { jobs } from './jobs'
 import { printHeader } from './measure'
@@ -7,7 +8,7 @@ import { queues } from './queues'
 import { scheduler } from './scheduler'
 import { window } from './window'
 
-const parts = { jobs, scheduler, queues, history, window }
+const parts = { jobs, agent, scheduler, queues, history, window }
 const chosen = process.argv.slice(2)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)

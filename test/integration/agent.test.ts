@@ -12,10 +12,15 @@ async function twoAgents() {
   const folder = mkdtempSync(join(tmpdir(), 'labyard-test-'))
   const root = join(folder, 'root')
   const attach = async () =>
-    AgentExecutor.attach(localLink, await AgentChannel.open(localLink), root, {
-      onEnded() {},
-      onDisconnected() {},
-    })
+    AgentExecutor.attach(
+      localLink,
+      await AgentChannel.open(localLink),
+      { root, cards: [] },
+      {
+        onEnded() {},
+        onDisconnected() {},
+      },
+    )
   const agents = [await attach(), await attach()]
   onTestFinished(async () => {
     for (const agent of agents) agent.close()
@@ -38,6 +43,7 @@ async function twoAgents() {
       workdir: folder,
       env: {},
       graceSeconds: 1,
+      ...{ memoryMiB: 64, strictMemory: false, lowered: false, cores: [], logLimitMiB: 1 },
     }
   }
   const endsOf = async (orders) => (await agents[1].reconcile(orders.map(({ attemptId }) => attemptId))).ended

@@ -51,6 +51,25 @@ export class TestLab {
     return machine
   }
 
+  /** Runs a line on a machine as someone who logs in there, outside Labyard. */
+  logIn(machine, line) {
+    const options = [
+      '-F',
+      'none',
+      '-o',
+      'UserKnownHostsFile=/dev/null',
+      '-o',
+      'StrictHostKeyChecking=no',
+      '-q',
+    ]
+    const key = join(this.home, '.ssh', 'id_ed25519')
+    const child = spawn('ssh', [...options, '-i', key, '-p', machine.port, 'lab@127.0.0.1', line], {
+      env: this.env,
+    })
+    this.cleanups.push(() => child.kill())
+    return child
+  }
+
   spawn(...args) {
     return spawn('node', [COMMAND, ...args], { env: this.env, cwd: this.home })
   }
@@ -113,6 +132,10 @@ export class TestLab {
     return this.call('jobs.show', { id })
   }
 
+  nodeNamed(name) {
+    return this.call('nodes.show', { name })
+  }
+
   async ended(id) {
     await this.call('jobs.wait', { ids: [id] })
     return this.job(id)
@@ -133,3 +156,7 @@ export class TestLab {
 
 /** A shell line that goes on when `machine.write(name, '')` lets it. */
 export const gate = (name) => `until [ -e ~/${name} ]; do sleep 0.05; done`
+
+/** A shell line that fills `mib` of memory, forks `children` that share it, prints "full", and stays. */
+export const holdMemory = (mib, children = 0) =>
+  `exec perl -e '$|=1; $a = "x"; $a x= ${mib} << 20; for (1..${children}) { fork or do { sleep 600; exit } } print "full\\n"; sleep 600'`

@@ -4,6 +4,7 @@ import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
+import { Gpus } from './gpus'
 
 export const PASSWORD = 'correct horse'
 const PASSWORD_HASH =
@@ -36,7 +37,7 @@ export class Machine {
 
   /**
    * Options: `memoryMiB`; `authorizedKeys`; `sshd`, lines that override the configuration; `sh`, a program
-   * to stand in for it; `loginShell`; and `homeOf`, a machine to share a home with.
+   * to stand in for it; `loginShell`; `gpus`, its cards; and `homeOf`, a machine to share a home with.
    */
   constructor(folder, name, options = {}) {
     Object.assign(this, { folder, name, options })
@@ -48,6 +49,8 @@ export class Machine {
       this.write('bin/.keep', '')
       fs.symlinkSync(options.sh, this.path('bin/sh'))
     }
+
+    if (options.gpus) this.gpus = new Gpus(this, options.gpus)
 
     const others = fs
       .readFileSync('/etc/passwd', 'utf8')
@@ -101,6 +104,22 @@ export class Machine {
     // Overwritten in place and at one length, so that a reading never finds it empty.
     const file = join(this.folder, 'meminfo')
     fs.writeFileSync(file, lines.join(''), { flag: fs.existsSync(file) ? 'r+' : 'w' })
+  }
+
+  /** From now on its /proc/meminfo follows what its processes really hold. Returns the function that stops that. */
+  followMemory() {
+    const heldKiB = ({ pid }) => {
+      try {
+        return Number(/^Pss_Anon: +(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1])
+      } catch {
+        return 0
+      }
+    }
+    const timer = setInterval(() => {
+      const mib = Math.round(this.processes().reduce((sum, each) => sum + heldKiB(each), 0) / 1024)
+      this.setMemoryInUse(Math.min(mib, this.options.memoryMiB))
+    }, 100)
+    return () => clearInterval(timer)
   }
 
   /** Takes effect at the next boot. */

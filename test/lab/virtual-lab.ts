@@ -1,3 +1,4 @@
+import { cardRequestOf } from '../../src-main/model/gpu'
 import { newQueue, percent, planAround } from '../../src-main/model/queues/config'
 import { listQueues } from '../../src-main/model/queues/tree'
 import { Scheduler } from '../../src-main/scheduler/scheduler'
@@ -15,8 +16,16 @@ export function planOf(children, rootSettings = {}, labSettings = {}) {
 export const oneQueue = (settings = {}, labSettings = {}) =>
   planOf([queue('q', 100, settings)], {}, labSettings)
 
-export function nodeRecord(name, { cpus = 8, memoryMiB = 65_536, ...settings } = {}) {
-  const machine = { cores: cpus, memoryMiB }
+export function nodeRecord(name, { cpus = 8, memoryMiB = 65_536, gpus = [], ...settings } = {}) {
+  const cards = gpus.map((card, index) => ({
+    uuid: `${name}/${index}`,
+    index,
+    model: 'RTX',
+    memoryMiB: 24_000,
+    partitioned: false,
+    ...card,
+  }))
+  const machine = { cores: cpus, memoryMiB, cards, diskRate: 1000, networkRate: 1000 }
   return {
     id: name,
     name,
@@ -26,6 +35,26 @@ export function nodeRecord(name, { cpus = 8, memoryMiB = 65_536, ...settings } =
     formerRoots: [],
     lost: false,
     settings: { folder: '', dedicated: true, memoryMiB, ...settings },
+  }
+}
+
+/** A machine that is idle but for `more`, in which `cards` holds changes by index. */
+export function readingOf(machine, { cards = {}, ...more } = {}) {
+  const idle = { usedMiB: 1, busyPercent: 0, exclusive: false, processes: [], problem: null }
+  return {
+    ...{
+      at: 0,
+      machine,
+      cpuMilli: 0,
+      tasksCpuMilli: 0,
+      availableMemoryMiB: machine.memoryMiB,
+      tasks: {},
+      holders: [],
+    },
+    ...{ diskReadRate: 0, diskWriteRate: 0, diskBusyPercent: 0, receiveRate: 0, sendRate: 0, disk: null },
+    ...{ pressure: { cpu: 0, memory: 0, io: 0 }, abilities: { cores: [] }, gpuProblem: null },
+    cards: machine.cards.map((card) => ({ ...card, ...idle, ...cards[card.index] })),
+    ...more,
   }
 }
 
@@ -48,15 +77,32 @@ export class VirtualLab {
   setNode(name, options) {
     this.scheduler.setNode(nodeRecord(name, options))
     this.scheduler.setReady(name, true)
+    this.scheduler.observe(name, readingOf(this.scheduler.host(name).node.machine))
+  }
+
+  observe(name, more) {
+    this.scheduler.observe(name, readingOf(this.scheduler.host(name).node.machine, more))
+    return this.pass()
   }
 
   /** Takes effect at the next pass. */
-  submit({ queue = 'q', cpus = 1, memoryMiB = 1, seconds = Infinity, tasks = 1, ...more } = {}) {
+  submit({
+    queue = 'q',
+    cpus = 1,
+    memoryMiB = 1,
+    gpus = 0,
+    gpuMemoryMiB,
+    gpuModel,
+    seconds = Infinity,
+    tasks = 1,
+    ...more
+  } = {}) {
     const demand = {
       ...{ id: this.jobs.length + 1, member: 'ada', priority: 0, restartable: false, placement: {}, ...more },
       ...{
         queue: `root.${queue}`,
-        request: { cpuMilli: cpus * 1000, memoryMiB, gpus: 0 },
+        request: { cpuMilli: cpus * 1000, memoryMiB, gpus },
+        cards: cardRequestOf(gpus, { gpuMemoryMiB, gpuModel }),
         taskCount: tasks,
         submittedAt: this.time * 1000,
       },
@@ -72,6 +118,7 @@ export class VirtualLab {
       finished: 0,
       preempted: 0,
       nodes: [],
+      cards: [],
     }
     this.jobs.push(job)
     return job
@@ -106,6 +153,7 @@ export class VirtualLab {
           startedAt: job.startedAt ?? this.time,
         })
         job.nodes.push(node)
+        job.cards.push(...booking.cards)
       }
       const task = this.tasks.get(booking)
       if (kind === 'preempt' && task.paused) task.request = { ...task.request, cpuMilli: 0 }

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { clientOver } from '../../src-main/contract/api'
 import { Controller } from '../../src-main/controller/controller'
 import { Store } from '../../src-main/store/store'
-import { nodeRecord } from '../lab/virtual-lab'
+import { nodeRecord, readingOf } from '../lab/virtual-lab'
 
 test('neither the member nor the node hears of a job before it is on disk', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'labyard-test-'))
@@ -24,14 +24,7 @@ test('neither the member nor the node hears of a job before it is on disk', asyn
   const executor = {
     bootId: 'boot',
     launch: async () => attemptsAtLaunch.push(rowsIn('attempts')),
-    read: async () => ({
-      machine: node.machine,
-      cpuMilli: 0,
-      tasksCpuMilli: 0,
-      availableMemoryMiB: node.machine.memoryMiB,
-      cards: [],
-      tasks: {},
-    }),
+    read: async () => readingOf(node.machine),
     reconcile: async () => ({ ended: [], absent: [], running: [], paused: [] }),
     close() {},
   }

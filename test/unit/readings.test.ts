@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest'
 import { NodeClock } from '../../src-main/nodes/agent/node-clock'
+import { parseAbilities } from '../../src-main/nodes/readings/abilities'
+import { Census } from '../../src-main/nodes/readings/census'
 import { Meter } from '../../src-main/nodes/readings/meter'
 import { parseDiskLine, parseSample } from '../../src-main/nodes/readings/sample'
+import { TaskMemory } from '../../src-main/nodes/readings/task-memory'
 
 /** Four cores, after `t` seconds in which two were busy and one task used one of them. */
 const reply = (t) => `devices /sys/block/sda/device /sys/class/net/eth0/device
@@ -18,7 +21,7 @@ const reply = (t) => `devices /sys/block/sda/device /sys/class/net/eth0/device
 /proc/meminfo:MemAvailable:    2097152 kB
 /proc/meminfo:SwapTotal:       1048576 kB
 /proc/meminfo:SwapFree:         786432 kB
-/proc/diskstats:   8       0 sda 5 0 ${2 * t} 0 5 0 ${4 * t} 0 0 0 0
+/proc/diskstats:   8       0 sda 5 0 ${2 * t} 0 5 0 ${4 * t} 0 0 ${250 * t} 0
 /proc/diskstats:   8       1 sda1 5 0 ${2 * t} 0 5 0 ${4 * t} 0 0 0 0
 /proc/net/dev: face |bytes    packets errs drop fifo frame compressed multicast|bytes
 /proc/net/dev:    lo: ${9999 * t} 0 0 0 0 0 0 0 ${9999 * t} 0
@@ -31,7 +34,9 @@ marked 111:7 111:8 111:9
 /proc/7/io:read_bytes: ${100 * t}
 /proc/7/io:write_bytes: ${200 * t}
 /proc/8/stat:8 (python) R 7 7 7 0 -1 0 0 0 0 0 ${40 * t} 0 0 0 20 0 1 0 5
-/proc/8/status:VmRSS:\t  204800 kB
+/proc/8/status:VmRSS:\t  904800 kB
+/proc/8/status:RssAnon:\t  8192 kB
+/proc/8/status:RssShmem:\t  2048 kB
 `
 
 function readingAfter(between = () => {}) {
@@ -45,7 +50,7 @@ test('two samples give rates that count each device and process once', () => {
   expect(readingAfter()).toEqual({
     ...{
       at: 3000,
-      machine: { cores: 4, memoryMiB: 8192 },
+      size: { cores: 4, memoryMiB: 8192 },
       cpuMilli: 2000,
       tasksCpuMilli: 1000,
       load: [2, 1.5, 0.25],
@@ -55,11 +60,11 @@ test('two samples give rates that count each device and process once', () => {
       swap: { usedMiB: 256, totalMiB: 1024 },
       pressure: { cpu: 12.5, memory: null, io: null },
     },
-    ...{ disk: null, diskReadRate: 1024, diskWriteRate: 2048, receiveRate: 300, sendRate: 700 },
+    ...{ diskBusyPercent: 25, diskReadRate: 1024, diskWriteRate: 2048, receiveRate: 300, sendRate: 700 },
     tasks: {
       111: {
         cpuMilli: 1000,
-        memoryMiB: 300,
+        memoryMiB: 110,
         diskReadRate: 100,
         diskWriteRate: 200,
         processes: 2,
@@ -67,7 +72,6 @@ test('two samples give rates that count each device and process once', () => {
         gpuPercent: null,
       },
     },
-    cards: [],
   })
 })
 
@@ -77,10 +81,82 @@ test('a task that came and went between readings is not taken for outside load',
   )
 })
 
-test('free disk space is read from df, and is unknown once df has been silent', () => {
+test('free disk space is read from df', () => {
   const space = parseDiskLine('nas:/my share   2097152 1000 1048576      50% /mnt/my share')
-  expect(readingAfter((meter) => meter.noteDisk(space, 0)).disk).toEqual({ totalMiB: 2048, freeMiB: 1024 })
-  expect(readingAfter((meter) => meter.noteDisk(space, -60_000)).disk).toBeNull()
+  expect(space).toEqual({ totalMiB: 2048, freeMiB: 1024 })
+})
+
+const GIB = 1024 ** 2
+const treeOf = (...sizes) => ({ residentKiB: new Map(sizes.map((gib, pid) => [String(pid), gib * GIB])) })
+
+test('forked processes count once: as their largest until PSS is read, then as that plus their growth', () => {
+  const memory = new TaskMemory()
+  const sample = { uptime: 0, tasks: new Map([['a', treeOf(1, 1, 1)]]) }
+  expect(memory.kibOf('a', treeOf(1, 1, 1))).toBe(GIB)
+  expect(memory.due(sample)).toEqual(['a:0', 'a:1', 'a:2'])
+  memory.note([`a ${1.5 * GIB} 0`], sample)
+  expect(
+    [treeOf(1, 1, 1), treeOf(1, 2, 1), treeOf(1, 1, 1, 1), treeOf(1)].map(
+      (tree) => memory.kibOf('a', tree) / GIB,
+    ),
+  ).toEqual([1.5, 2.5, 1.5, 1])
+  expect(memory.kibOf('a', { ...treeOf(1, 1), cgroupKiB: 7 })).toBe(7)
+})
+
+test('PSS is read in rotation within its budget, and never for a single process', () => {
+  const memory = new TaskMemory()
+  const tasks = new Map(Array.from({ length: 40 }, (_, index) => [`t${index}`, treeOf(2, 2)])).set(
+    'alone',
+    treeOf(9),
+  )
+  const walks = []
+  for (let uptime = 0; uptime < 3600; uptime += 3) {
+    const due = [...new Set(memory.due({ uptime, tasks }).map((entry) => entry.split(':')[0]))]
+    memory.note(
+      due.map((id) => `${id} 1 0`),
+      { uptime, tasks },
+    )
+    walks.push(...due)
+  }
+  expect(new Set(walks.slice(0, 40)).size).toBe(40)
+  expect(walks).not.toContain('alone')
+  // Each walk takes about 48 ms, and an hour has 3,600,000.
+  expect((walks.length * 48) / 3_600_000).toBeLessThan(0.002)
+})
+
+test('a census names who is behind outside use, without Labyard’s tasks', () => {
+  const stat = (pid, name, ticks, pages) =>
+    `${pid} (${name}) R 1 1 1 0 -1 0 0 0 0 0 ${ticks} 0 0 0 20 0 1 0 0 0 ${pages}`
+  const lines = (t) => [
+    ...[`uptime ${1000 + t}`, 'KernelPageSize:       64 kB'],
+    ...[
+      stat(5, 'tmux: a) b', 100, 1600),
+      stat(6, 'matlab', 200 * t, 16_000),
+      stat(7, 'task', 100 * t, 16_000),
+    ],
+    ...['account /proc/5 bo', 'account /proc/6 bo', 'account /proc/7 lab'],
+  ]
+  const census = new Census()
+  for (const t of [1, 11]) census.note(lines(t), new Set(['7']))
+  const bo = { account: 'bo', cpuMilli: 2000, memoryMiB: 1100, programs: ['matlab', 'tmux: a) b'] }
+  expect(census.holders({ cpuMilli: 2100, memoryMiB: 2000 })).toEqual([bo])
+  expect(census.holders({ cpuMilli: 0, memoryMiB: 550 })).toEqual([{ ...bo, cpuMilli: 0, memoryMiB: 550 }])
+})
+
+test('what a node can enforce, and its devices’ speeds, are read from its files', () => {
+  const { abilities, rates } = parseAbilities(`tool ionice
+tool taskset
+/proc/self/status:Cpus_allowed_list:\t0-2,8
+/sys/block/sda/queue/rotational:0
+/sys/block/sda/queue/scheduler:[none] mq-deadline
+/sys/block/loop0/queue/scheduler:[bfq]
+/sys/class/net/eth0/speed:10000
+/sys/class/net/eth1/speed:-1
+/sys/class/net/docker0/speed:10000
+devices /sys/block/sda/device /sys/class/net/eth0/device /sys/class/net/eth1/device
+systemd Linger=no`)
+  expect(abilities).toMatchObject({ cgroups: 'needsLingering', ioPriority: false, cores: [0, 1, 2, 8] })
+  expect(rates).toEqual({ diskRate: 500 * 1024 ** 2, networkRate: 1.25e9 })
 })
 
 test('a reply without /proc is refused, not read as an idle machine', () => {

@@ -5,8 +5,20 @@ import { followLog } from '../../contract/follow-log'
 import type { JobDetail, TaskView } from '../../contract/views'
 import { inWords } from '../../contract/words'
 import { commandLine, JOB_STATES, type JobState } from '../../model/job'
-import { formatDuration, formatMemory, formatResources } from '../../model/units'
-import { each, EXIT, integer, runsWithController, table, wantsJson, when, wholeNumber, worded } from '../run'
+import { notice } from '../../model/notices'
+import { formatDuration, formatMemory, formatResources, parseCpus, parseMemory } from '../../model/units'
+import {
+  each,
+  EXIT,
+  integer,
+  parsedBy,
+  runsWithController,
+  table,
+  wantsJson,
+  when,
+  wholeNumber,
+  worded,
+} from '../run'
 import { describeUse } from './use'
 
 function describeTask({
@@ -17,10 +29,15 @@ function describeTask({
   ending,
   peakMemoryMiB,
   unknownSince,
+  grant,
+  warnings,
 }: TaskView): string[] {
   const facts = [
     node ? `${state} on ${node}.` : `${state}.`,
     unknownSince !== null && `Unreachable since ${when(unknownSince)}.`,
+    grant && grant.gpus.length > 0 && `GPU ${grant.gpus.join(', ')}.`,
+    grant && grant.cores.length > 0 && `Cores ${grant.cores.join(', ')}.`,
+    ...warnings.map(inWords),
     attempts > 1 && `Attempt ${attempts}.`,
     ending && inWords(ending),
     peakMemoryMiB !== null && `Peak memory ${formatMemory(peakMemoryMiB)}.`,
@@ -36,7 +53,12 @@ function describe(job: JobDetail): string {
     ['Waiting', job.waiting ? inWords(job.waiting) : ''],
     ['Command', spec ? commandLine(spec.command) : ''],
     ['Folder', job.tasks[0]?.folder ?? spec?.workdir ?? ''],
-    ['Asks for', formatResources(job.request) + (job.restartable ? ', restartable' : '')],
+    ['Asks for', formatResources(job.request, job.gpuMemoryMiB) + (job.restartable ? ', restartable' : '')],
+    ['GPU model', spec?.gpuModel ?? ''],
+    [
+      'Booked at',
+      spec?.expected?.memoryMiB ? `${formatMemory(spec.expected.memoryMiB)}, which its last run held` : '',
+    ],
     ['Time limit', spec?.timeLimitSeconds ? formatDuration(spec.timeLimitSeconds) : ''],
     ['Queue', job.queue],
     ['Member', job.member],
@@ -62,7 +84,8 @@ async function printLog(
     { id, task: options.task, attempt: options.attempt },
     options.follow ?? false,
   )) {
-    const bytes = Buffer.from(chunk.data, 'base64')
+    const gap = chunk.skipped > 0 ? `\n${inWords(notice('logGap', { bytes: chunk.skipped }))}\n` : ''
+    const bytes = Buffer.concat([Buffer.from(gap), Buffer.from(chunk.data, 'base64')])
     if (wantsJson(command)) kept.push(bytes)
     else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain')
   }
@@ -91,8 +114,15 @@ export function addJobCommands(program: Command): void {
 
   runsWithController(ofOne('show').description('describe a job'), async (client, id: number) => {
     const job = await client.call('jobs.show', { id })
-    const tasks = job.tasks.map((task) => ({ ...task, ending: worded(task.ending) }))
-    return { json: { ...job, waiting: worded(job.waiting), tasks }, text: describe(job) }
+    const tasks = job.tasks.map((task) => ({
+      ...task,
+      ending: worded(task.ending),
+      warnings: task.warnings.map(worded),
+    }))
+    return {
+      json: { ...job, waiting: worded(job.waiting), warning: worded(job.warning), tasks },
+      text: describe(job),
+    }
   })
 
   const list = program
@@ -106,7 +136,9 @@ export function addJobCommands(program: Command): void {
     for (let before: number | undefined; jobs.length < most; before = jobs.at(-1)?.id) {
       const limit = Math.min(1000, most - jobs.length)
       const page = await client.call('jobs.list', { states: options.state, before, limit })
-      jobs.push(...page.map((job) => ({ ...job, waiting: worded(job.waiting) })))
+      jobs.push(
+        ...page.map((job) => ({ ...job, waiting: worded(job.waiting), warning: worded(job.warning) })),
+      )
       if (page.length < limit) break
     }
     const rows = jobs.map((job) => [
@@ -116,11 +148,11 @@ export function addJobCommands(program: Command): void {
       job.queue,
       job.nodes.join(),
       job.name,
-      job.waiting?.message ?? '',
+      (job.waiting ?? job.warning)?.message ?? '',
     ])
     return {
       json: jobs,
-      text: table([['ID', 'STATE', 'MEMBER', 'QUEUE', 'NODE', 'NAME', 'WHY WAITING'], ...rows]),
+      text: table([['ID', 'STATE', 'MEMBER', 'QUEUE', 'NODE', 'NAME', 'NOTE'], ...rows]),
     }
   })
 
@@ -152,6 +184,28 @@ export function addJobCommands(program: Command): void {
     await client.call('jobs.move', { id, queue })
     return { json: { id }, text: '' }
   })
+
+  const resize = ofOne('resize')
+    .description('change the CPUs or memory of a running task')
+    .option('--cpus <number>', 'like 4 or 0.5', parsedBy(parseCpus))
+    .option('--memory <size>', 'like 512M or 4G', parsedBy(parseMemory))
+    .option('--task <index>', 'where several run', wholeNumber)
+    .hook('preAction', (self) => {
+      if (!['cpus', 'memory'].some((option) => option in self.opts()))
+        self.error('error: give --cpus or --memory')
+    })
+  runsWithController(
+    resize,
+    async (client, id: number, options: { cpus?: number; memory?: number; task?: number }) => {
+      await client.call('jobs.resize', {
+        id,
+        task: options.task,
+        cpuMilli: options.cpus,
+        memoryMiB: options.memory,
+      })
+      return { json: { id }, text: '' }
+    },
+  )
 
   const prioritise = ofOne('priority')
     .argument('<number>', 'higher goes first', integer)

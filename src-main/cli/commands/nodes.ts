@@ -1,18 +1,12 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { DEFAULT_FOLDER } from '../../model/node'
 import { parsePort } from '../../model/onboarding'
-import { formatCpus, formatMemory, parseCpus, parseMemory } from '../../model/units'
+import { formatCpus, formatMemory } from '../../model/units'
 import { converse } from '../conversation'
 import { parsedBy, runsWithController, table, worded } from '../run'
-
-interface OfferOptions {
-  workdir?: string
-  cpus?: number
-  memory?: number
-  dedicated?: boolean
-  label?: string
-  rack?: string
-}
+import { addNodeCareCommands } from './node-care'
+import { settingsFrom, withOfferOptions, type OfferOptions } from './node-options'
 
 interface AddOptions extends OfferOptions {
   local?: boolean
@@ -22,15 +16,6 @@ interface AddOptions extends OfferOptions {
   sshConfig?: string
   fingerprint?: string
 }
-
-const withOfferOptions = (command: Command): Command =>
-  command
-    .option('--workdir <folder>', 'where the node keeps logs and outputs (default: ~/.labyard)')
-    .option('--cpus <number>', 'CPUs to offer, which may exceed its cores', parsedBy(parseCpus))
-    .option('--memory <size>', 'memory to offer (default: nine tenths)', parsedBy(parseMemory))
-    .option('--dedicated', 'nobody works at it, so outside CPU load holds nothing back')
-    .option('--label <label>', 'keep it for jobs that ask for this label')
-    .option('--rack <name>', 'the rack or room that it stands in')
 
 /** The controller has another current folder than this command. */
 const absolute = (file: string): string => (file.startsWith('~') ? file : resolve(file))
@@ -50,17 +35,10 @@ function addAddCommand(node: Command): void {
     })
 
   runsWithController(add, async (client, target: string | undefined, options: AddOptions) => {
-    const { name, port, sshConfig, fingerprint, dedicated, label, rack } = options
+    const { name, port, sshConfig, fingerprint } = options
     const added = await client.call('nodes.add', {
       ...{ target: target ?? null, name, port, keyFile: options.key, sshConfig, fingerprint },
-      ...{
-        folder: options.workdir,
-        cpuMilli: options.cpus,
-        memoryMiB: options.memory,
-        dedicated,
-        label,
-        rack,
-      },
+      ...settingsFrom(options),
       ...converse(client),
     })
     return { json: added, text: `Added ${added.name}` }
@@ -77,31 +55,32 @@ export function addNodeCommands(program: Command): void {
     const nodes = (await client.call('nodes.list', {})).map((view) => ({
       ...view,
       problem: worded(view.problem),
+      problems: view.problems.map(worded),
     }))
     const rows = nodes.map(({ name, state, runningTasks, free, offer, problem }) => [
       ...[name, state, runningTasks, `${formatCpus(free.cpuMilli)} of ${formatCpus(offer.cpuMilli)}`],
-      ...[`${formatMemory(free.memoryMiB)} of ${formatMemory(offer.memoryMiB)}`, problem?.message ?? ''],
+      ...[
+        `${formatMemory(free.memoryMiB)} of ${formatMemory(offer.memoryMiB)}`,
+        offer.gpus > 0 ? `${free.gpus} of ${offer.gpus}` : '',
+        problem?.message ?? '',
+      ],
     ])
-    return { json: nodes, text: table([['NAME', 'STATE', 'TASKS', 'FREE CPUS', 'FREE MEMORY'], ...rows]) }
+    return {
+      json: nodes,
+      text: table([['NAME', 'STATE', 'TASKS', 'FREE CPUS', 'FREE MEMORY', 'FREE GPUS'], ...rows]),
+    }
   })
 
-  const set = withOfferOptions(ofOne('set', 'change what a node offers')).option(
-    '--no-dedicated',
-    'someone works at it',
-  )
+  const set = withOfferOptions(ofOne('set', 'change what a node offers; "none" takes a setting away'))
+    .option('--no-dedicated', 'someone works at it')
+    .option('--no-pin', 'let tasks use any core')
   runsWithController(set, async (client, name: string, options: OfferOptions) => {
     const { settings } = await client.call('nodes.show', { name })
-    await client.call('nodes.update', {
-      name,
-      folder: options.workdir ?? settings.folder,
-      cpuMilli: options.cpus ?? settings.cpuMilli,
-      memoryMiB: options.memory ?? settings.memoryMiB,
-      dedicated: options.dedicated ?? settings.dedicated,
-      label: options.label ?? settings.label,
-      rack: options.rack ?? settings.rack,
-    })
+    const changed = { ...settings, ...settingsFrom(options) }
+    await client.call('nodes.update', { ...changed, name, folder: changed.folder ?? DEFAULT_FOLDER })
     return { json: { name }, text: '' }
   })
+  addNodeCareCommands(ofOne)
 
   const reconnect = ofOne('reconnect', 'log in afresh')
     .option('--fingerprint <SHA256:…>', 'accept this new host key')

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { parseVariables } from '../../model/job'
-import { parseCpus, parseDuration, parseMemory } from '../../model/units'
-import { each, integer, listOf, parsedBy, runsWithController } from '../run'
+import { parseCpus, parseDuration, parseMemory, parseRate } from '../../model/units'
+import { each, integer, listOf, parsedBy, runsWithController, wholeNumber } from '../run'
 
 interface SubmitOptions {
   shell?: string
@@ -10,6 +10,11 @@ interface SubmitOptions {
   env?: Record<string, string>[]
   cpus?: number
   memory?: number
+  gpus?: number
+  gpuMemory?: number
+  gpuModel?: string
+  diskRate?: number
+  networkRate?: number
   time?: number
   queue?: string
   as?: string
@@ -39,6 +44,11 @@ export function addSubmitCommand(program: Command): void {
     )
     .option('--cpus <number>', 'default: 1', parsedBy(parseCpus))
     .option('--memory <size>', 'like 512M or 4G (default: 1G)', parsedBy(parseMemory))
+    .option('--gpus <number>', 'whole cards, on one node', wholeNumber)
+    .option('--gpu-memory <size>', 'or a part of one card, which others may share', parsedBy(parseMemory))
+    .option('--gpu-model <words>', 'like A100 or 4090')
+    .option('--disk-rate <rate>', 'what it reads and writes, like 200M for MiB a second', parsedBy(parseRate))
+    .option('--network-rate <rate>', 'what it sends or receives', parsedBy(parseRate))
     .option('--time <limit>', 'like 90m or 1:30:00 (default: none)', parsedBy(parseDuration))
     .option('--queue <queue>', 'its path, or its last part if that is unique')
     .option('--as <member>', 'count it as this member’s')
@@ -89,6 +99,11 @@ export function addSubmitCommand(program: Command): void {
       env: Object.fromEntries(env.flatMap(Object.entries)),
       cpuMilli: options.cpus,
       memoryMiB: options.memory,
+      gpus: options.gpus,
+      gpuMemoryMiB: options.gpuMemory,
+      gpuModel: options.gpuModel,
+      diskRate: options.diskRate,
+      networkRate: options.networkRate,
       timeLimitSeconds: options.time,
       member: options.as,
     })

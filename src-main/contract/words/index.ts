@@ -3,8 +3,8 @@ import type { Words } from './catalogue'
 import { auditEntries } from './en/audit'
 import { controllerErrors, inputErrors, queueErrors } from './en/errors'
 import { formatNotices } from './en/formats'
-import { endings, waitingReasons } from './en/jobs'
-import { nodeErrors } from './en/nodes'
+import { endings, taskWarnings, waitingReasons } from './en/jobs'
+import { nodeConditions, nodeErrors } from './en/nodes'
 import { useErrors } from './en/use'
 
 export const english: Words<Notices> = {
@@ -13,6 +13,8 @@ export const english: Words<Notices> = {
   ...inputErrors,
   ...queueErrors,
   ...nodeErrors,
+  ...nodeConditions,
+  ...taskWarnings,
   ...controllerErrors,
   ...auditEntries,
   ...formatNotices,

@@ -1,15 +1,18 @@
 import { attemptIdFrom, type Attempt } from '../../model/job'
 import { known } from '../../model/known'
-import { rootOf, type Reading } from '../../model/node'
+import { rootOf } from '../../model/node'
+import type { Reading } from '../../model/reading'
 import { problemOf } from '../../model/notices'
 import { bareEnd, type AttemptEnd, type Executor } from '../../nodes/executor'
 import type { Booking, Decision } from '../../scheduler/state'
 import type { Context } from '../context'
 import type { LiveNode, TaskKeeper } from '../nodes/live-node'
+import { coresFor } from './cores'
 import type { Jobs } from './jobs'
 import { launchOrder } from './launch-order'
 import type { LiveAttempt, LiveJob } from './live-job'
-import { sendIntent, stopForGood } from './orders'
+import { sendIntent, sendSize, stopForGood } from './orders'
+import { judge, observeAttempt } from './task-watch'
 
 const BOOKED_AS = { run: 'running', pause: 'paused', preempt: 'leaving' } as const
 const INTENT_OF = { resume: 'run', pause: 'pause', preempt: 'preempt' } as const
@@ -34,12 +37,15 @@ export class Attempts implements TaskKeeper {
   restore(record: Attempt, job: LiveJob, node: LiveNode): void {
     const { scheduler, clock } = this.context
     const state = job.record.cancelRequested ? 'leaving' : BOOKED_AS[record.intent]
-    this.track(
-      record,
-      job,
-      node,
-      scheduler.book(record.jobId, record.nodeId, { state, startedAt: record.startedAt }, clock.now()),
+    const { cards, size } = record.grant
+    const booking = scheduler.book(
+      record.jobId,
+      record.nodeId,
+      { state, startedAt: record.startedAt, cards },
+      clock.now(),
     )
+    if (size) scheduler.resize(booking, size, clock.now(), true)
+    Object.assign(this.track(record, job, node, booking), { isJudged: true, isSizeSent: !size })
   }
 
   carryOut({ kind, booking }: Decision, node: LiveNode): void {
@@ -71,11 +77,20 @@ export class Attempts implements TaskKeeper {
       bootId: executor.bootId,
       confirmed: false,
       intent: 'run',
+      grant: { cards: booking.cards, cores: coresFor(booking, node, this.on(node).values()) },
       startedAt: clock.now(),
-      ...{ endedAt: null, cause: null, exitCode: null, peakMemoryMiB: null, cpuSeconds: null },
+      ...{
+        endedAt: null,
+        cause: null,
+        exitCode: null,
+        peakMemoryMiB: null,
+        cpuSeconds: null,
+        stoppedAtMiB: null,
+      },
     }
     store.jobs.insertAttempt(record)
     const attempt = this.track(record, job, node, booking)
+    this.context.failures.onStarted(job.record, node.record.id)
     job.record.startedAt ??= record.startedAt
     this.jobs.settle(job)
     void this.launch(attempt, executor, 'first')
@@ -92,6 +107,11 @@ export class Attempts implements TaskKeeper {
       sendIntent(attempt, attempt.node.executor, false)
     }
     schedule()
+  }
+
+  moveRestartable(node: LiveNode): void {
+    for (const attempt of this.on(node).values())
+      if (attempt.job.record.spec.restartable) this.preempt(attempt)
   }
 
   giveUpOn(node: LiveNode): void {
@@ -114,6 +134,7 @@ export class Attempts implements TaskKeeper {
       cause: wasPreempted ? 'preempted' : end.cause,
       exitCode: end.exitCode,
       cpuSeconds: end.cpuSeconds,
+      stoppedAtMiB: end.stoppedAtMiB ?? null,
     })
     this.context.store.jobs.updateAttempt(record)
     if (wasPreempted) return this.requeue(attempt)
@@ -122,15 +143,7 @@ export class Attempts implements TaskKeeper {
   }
 
   onReading(node: LiveNode, reading: Reading): void {
-    for (const attempt of this.on(node).values()) {
-      const { record } = attempt
-      attempt.usage = reading.tasks[record.id] ?? null
-      if (!attempt.usage) continue
-      this.context.scheduler.observeUse(attempt.booking, attempt.usage)
-      if (attempt.usage.memoryMiB <= (record.peakMemoryMiB ?? -1)) continue
-      record.peakMemoryMiB = attempt.usage.memoryMiB
-      this.context.store.jobs.updateAttempt(record)
-    }
+    for (const attempt of this.on(node).values()) observeAttempt(this.context, attempt, reading)
     this.context.use.onReading(node.record.id, reading, this.on(node).values())
   }
 
@@ -146,6 +159,7 @@ export class Attempts implements TaskKeeper {
       if (attempt) {
         this.confirm(attempt)
         if (!attempt.launching) sendIntent(attempt, executor, paused.includes(id))
+        void sendSize(attempt, executor)
       } else if (this.context.store.jobs.wasLost(node.record.id, id)) stopForGood(executor, id)
     }
     for (const attempt of absent.flatMap((id) => attempts.get(id) ?? [])) {
@@ -167,19 +181,40 @@ export class Attempts implements TaskKeeper {
       // The id must be on disk before the node hears of it, or a crash here would run the task again under another.
       await this.context.store.committed()
       if (job.record.cancelRequested) return stopForGood(executor, record.id)
-      await executor.launch(launchOrder(job.record, record, node.record))
+      if (record.grant.cards.length > 0 && !(await this.stillHasCards(attempt, executor)))
+        return this.withdraw(attempt, which)
+      await executor.launch(launchOrder(attempt))
       this.confirm(attempt)
     } catch (error) {
       const problem = problemOf(error)
       if (problem.code !== 'launchRefused') return
       node.markUnhealthy(problem)
-      // After a repeat, an earlier launch could yet arrive, so the attempt has to stay where it is.
-      if (which === 'again' || !job.attempts.has(attempt)) return
-      this.context.store.jobs.deleteAttempt(record)
-      this.requeue(attempt)
+      this.withdraw(attempt, which)
     } finally {
       attempt.launching = false
     }
+  }
+
+  /** Someone may have started on a card since it was last read. */
+  private async stillHasCards({ booking, node, record }: LiveAttempt, executor: Executor): Promise<boolean> {
+    const gpus = await executor.readGpus()
+    node.noteGpus(gpus)
+    return record.cause === null && this.context.scheduler.recheckCards(booking, gpus.cards)
+  }
+
+  /** Returns a task that did not start to its queue. */
+  private withdraw(attempt: LiveAttempt, which: 'first' | 'again'): void {
+    if (!attempt.job.attempts.has(attempt)) return
+    // After a repeat, an earlier launch could yet arrive, so only the node can say that it will not run.
+    if (which === 'again') return this.preempt(attempt)
+    this.context.store.jobs.deleteAttempt(attempt.record)
+    this.requeue(attempt)
+  }
+
+  private preempt({ booking, node }: LiveAttempt): void {
+    if (booking.state === 'leaving') return
+    this.context.scheduler.markLeaving(booking, this.context.clock.now())
+    this.carryOut({ kind: 'preempt', booking }, node)
   }
 
   private confirm({ record }: LiveAttempt): void {
@@ -197,7 +232,17 @@ export class Attempts implements TaskKeeper {
   }
 
   private track(record: Attempt, job: LiveJob, node: LiveNode, booking: Booking): LiveAttempt {
-    const attempt = { record, job, node, booking, usage: null, launching: false }
+    const attempt = {
+      record,
+      job,
+      node,
+      booking,
+      usage: null,
+      launching: false,
+      isSizeSent: true,
+      isJudged: false,
+    }
+    booking.attemptId = record.id
     job.attempts.add(attempt)
     this.byBooking.set(booking, attempt)
     this.on(node).set(record.id, attempt)
@@ -211,6 +256,7 @@ export class Attempts implements TaskKeeper {
     this.on(attempt.node).delete(attempt.record.id)
     this.context.scheduler.release(attempt.booking, this.context.clock.now())
     this.jobs.settle(attempt.job)
+    judge(this.context, attempt)
     this.context.schedule()
   }
 }

@@ -1,3 +1,4 @@
+import { cardRequestOf } from '../../model/gpu'
 import { hasEnded, type Attempt, type Job } from '../../model/job'
 import { Refusal } from '../../model/notices'
 import type { QueuePlan } from '../../model/queues/config'
@@ -28,7 +29,7 @@ export class Jobs {
 
   demandOf(record: Job, queues = this.context.scheduler.ledger.queues): Demand {
     const { id, member, queue, priority, taskCount, submittedAt, spec } = record
-    const { request, placement, restartable, timeLimitSeconds } = spec
+    const { request, placement, restartable, timeLimitSeconds, diskRate, networkRate, expected } = spec
     const goesByPast =
       timeLimitSeconds === undefined && queues.get(queue)?.settings.ordering === 'shortestFirst'
     const past = goesByPast ? this.context.store.jobs.pastSeconds(spec) : undefined
@@ -46,6 +47,7 @@ export class Jobs {
       restartable,
       timeLimitSeconds,
       pastSeconds,
+      ...{ cards: cardRequestOf(request.gpus, spec), diskRate, networkRate, expected },
     }
   }
 

@@ -1,7 +1,8 @@
 import { endedState, type Attempt, type Job, type JobState } from '../../model/job'
-import type { TaskUsage } from '../../model/node'
+import type { TaskUsage } from '../../model/reading'
 import type { Booking } from '../../scheduler/state'
 import type { LiveNode } from '../nodes/live-node'
+import type { GpuWitness } from './gpu-use'
 
 export interface LiveAttempt {
   record: Attempt
@@ -11,6 +12,11 @@ export interface LiveAttempt {
   usage: TaskUsage | null
   /** A launch is on its way, so no second one is sent. */
   launching: boolean
+  /** The node has been told of its last resize. */
+  isSizeSent: boolean
+  /** It is known whether it failed at once. */
+  isJudged: boolean
+  gpus?: GpuWitness
 }
 
 /** An unfinished job. Its tasks are only a count until they start. */

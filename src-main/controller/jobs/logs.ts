@@ -17,6 +17,7 @@ export async function readLog(lab: Lab, input: ValidInput<'jobs.log'>): Promise<
     data: '',
     offset: 0,
     nextOffset: 0,
+    skipped: 0,
     size: 0,
     attempt: number,
     complete,
@@ -33,6 +34,7 @@ export async function readLog(lab: Lab, input: ValidInput<'jobs.log'>): Promise<
     data: log.bytes.toString('base64'),
     offset: log.offset,
     nextOffset: log.offset + log.bytes.length,
+    skipped: offset < 0 ? 0 : log.offset - offset,
     size: log.size,
   }
 }

@@ -1,5 +1,6 @@
 import { GRACE_SECONDS } from '../../model/job'
 import type { Executor } from '../../nodes/executor'
+import { allowanceOf } from './launch-order'
 import type { LiveAttempt } from './live-job'
 
 /** A pause is renewed with each reading, so a task resumes this long after the controller has gone. */
@@ -26,4 +27,10 @@ export function sendIntent(
   else if (record.intent === 'pause')
     executor.pause(record.id, PAUSE_LEASE_SECONDS).catch(leaveToReconciliation)
   else if (isPausedThere) executor.pause(record.id, 0).catch(leaveToReconciliation)
+}
+
+export async function sendSize(attempt: LiveAttempt, executor: Executor): Promise<void> {
+  if (attempt.isSizeSent || attempt.launching) return
+  attempt.isSizeSent = true
+  await executor.resize(attempt.record.id, allowanceOf(attempt)).catch(() => (attempt.isSizeSent = false))
 }

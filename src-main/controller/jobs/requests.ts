@@ -1,11 +1,12 @@
 import type { ValidInput } from '../../contract/inputs'
-import { checkJobSpec, defaultJobName, type Job, type Placement } from '../../model/job'
+import { checkJobSpec, defaultJobName, type Expected, type Job, type Placement } from '../../model/job'
 import { notice, Refusal } from '../../model/notices'
 import { findLeaf, route } from '../../model/queues/routing'
 import { stoppedBy, type Queue } from '../../model/queues/tree'
 import { checkMaySubmit } from '../access'
 import type { Call } from '../call'
 import type { Lab } from '../lab'
+import { expectedOf } from './expected'
 import type { LiveJob } from './live-job'
 
 type JobRequest = Pick<Job, 'name' | 'member' | 'priority' | 'spec' | 'taskCount'> & {
@@ -28,6 +29,7 @@ export function requestFrom(input: ValidInput<'jobs.submit'>, { caller }: Call):
     label,
     exclude,
   } = input
+  const { gpuMemoryMiB, gpuModel, diskRate, networkRate } = input
   const placement = { node, rack: rack || undefined, preferred, label, exclude }
   return {
     name: input.name?.trim() || defaultJobName(command),
@@ -38,7 +40,9 @@ export function requestFrom(input: ValidInput<'jobs.submit'>, { caller }: Call):
       command,
       workdir,
       env,
-      request: { cpuMilli, memoryMiB, gpus },
+      // One GPU and an amount of its memory is a share of one.
+      request: { cpuMilli, memoryMiB, gpus: gpuMemoryMiB && gpus === 1 ? 0 : gpus },
+      ...{ gpuMemoryMiB, gpuModel: gpuModel || undefined, diskRate, networkRate },
       timeLimitSeconds,
       placement,
       restartable,
@@ -89,12 +93,13 @@ export function submit(
     member: member.name,
     queue: queue.path,
     priority,
-    spec,
+    spec: { ...spec, expected: undefined as Expected | undefined },
     taskCount,
     submittedAt: clock.now(),
     ...fresh,
   }
   scheduler.checkAdmissible(lab.jobs.demandOf({ ...job, id: 0 }))
+  job.spec.expected = expectedOf(lab, { ...job, id: 0 })
   const { id } = lab.jobs.track(store.jobs.insert(job)).record
   if (member !== caller) audit(notice('submittedFor', { id, member: member.name }))
   return { id }

@@ -1,10 +1,16 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Cancel } from '../../model/clock'
-import type { LabNode, NodeState, Reading } from '../../model/node'
+import type { GpuReading } from '../../model/gpu'
+import type { LabNode, NodeState } from '../../model/node'
+import type { Reading } from '../../model/reading'
 import { notice, problemOf, Refusal, type Notice, type NoticeCode } from '../../model/notices'
 import type { AttemptEnd, Executor } from '../../nodes/executor'
 import type { Context } from '../context'
+import { conditionOf, isDiskFull, ownersClaim, type Condition } from './condition'
 
 const POLL_MS = 3000
+/** How old a reading of the cards may be. One is also taken before each launch that needs them. */
+const GPUS_AFTER_MS = { wanted: 0, watched: 8000, idle: 30_000 }
 const OVERDUE_MS = 5000
 const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 30_000
@@ -20,6 +26,7 @@ const NEEDS_THE_ADMIN: NoticeCode[] = [
 
 /** The side of the controller that keeps track of tasks. */
 export interface TaskKeeper {
+  moveRestartable(node: LiveNode): void
   onEnded(node: LiveNode, end: AttemptEnd): void
   onReading(node: LiveNode, reading: Reading): void
   reconcile(node: LiveNode, executor: Executor): Promise<void>
@@ -30,10 +37,12 @@ export class LiveNode {
   /** Set only once the node's tasks have been reconciled. */
   executor: Executor | undefined
   reading: Reading | undefined
+  /** Why it does not answer, or what last went wrong in talking to it. */
   problem: Notice | null = notice('connecting', {})
   unreachableSince: number | null
   /** Nothing new starts while the admin's change to the node is carried out. */
   private held = false
+  private diskFull = false
   private closed = false
   private connecting: Promise<void> = Promise.resolve()
   private retryDelay = FIRST_RETRY_MS
@@ -51,9 +60,38 @@ export class LiveNode {
   }
 
   get state(): NodeState {
-    if (!this.executor) return 'unreachable'
-    if (this.held) return 'draining'
-    return this.problem ? 'unhealthy' : 'ready'
+    const { condition } = this
+    return !condition ? 'unreachable' : this.held ? 'draining' : condition.state
+  }
+
+  get problems(): Notice[] {
+    return this.condition?.problems ?? (this.problem ? [this.problem] : [])
+  }
+
+  private get condition(): Condition | undefined {
+    const { record, reading, diskFull, context } = this
+    if (!this.executor || !reading) return undefined
+    const [refused, tasks] = [
+      context.failures.refusedOn(record.id),
+      context.scheduler.host(record.id).bookings.size,
+    ]
+    return conditionOf(record, context.clock.now(), {
+      fault: this.problem,
+      reading,
+      diskFull,
+      refused,
+      tasks,
+    })
+  }
+
+  private get gpusAfterMs(): number {
+    const { scheduler } = this.context
+    const { booked, offer } = scheduler.host(this.record.id)
+    const isWanted = scheduler.ledger
+      .partitions()
+      .some(({ root }) => root.wanted.gpus + root.claimed.gpus > 0)
+    if (isWanted && booked.gpus < offer.gpus) return GPUS_AFTER_MS.wanted
+    return booked.gpus > 0 || this.reading?.gpuProblem ? GPUS_AFTER_MS.watched : GPUS_AFTER_MS.idle
   }
 
   private get isRetrying(): boolean {
@@ -121,6 +159,24 @@ export class LiveNode {
     this.publish()
   }
 
+  noteGpus(gpus: GpuReading): void {
+    this.reading &&= { ...this.reading, ...gpus }
+    this.publish()
+  }
+
+  /** Acts on whatever has changed in the node's condition. */
+  publish(): void {
+    const { record, context } = this
+    if (this.closed) return
+    context.scheduler.setReady(record.id, !this.held && this.condition?.takesWork === true, {
+      reachable: this.executor !== undefined,
+      refused: new Set(context.failures.refusedOn(record.id).keys()),
+    })
+    if (ownersClaim(record, context.clock.now())) this.tasks.moveRestartable(this)
+    context.schedule()
+    context.changes.note('nodes')
+  }
+
   private async tryConnection(): Promise<void> {
     const { clock, connector } = this.context
     const abort = new AbortController()
@@ -139,7 +195,7 @@ export class LiveNode {
     const poll = async (current: Executor) => {
       signal.throwIfAborted()
       cancelPoll = clock.after(OVERDUE_MS, () => this.markUnhealthy(notice('notAnswering', {}), 0))
-      const reading = await current.read()
+      const reading = await current.read(this.gpusAfterMs)
       cancelPoll()
       signal.throwIfAborted()
       await this.tasks.reconcile(this, current)
@@ -165,8 +221,9 @@ export class LiveNode {
     this.reading = reading
     this.unreachableSince = null
     this.retryDelay = FIRST_RETRY_MS
-    const [was, is] = [this.record.machine, reading.machine]
-    if (was.cores !== is.cores || was.memoryMiB !== is.memoryMiB) this.save({ ...this.record, machine: is })
+    this.diskFull = isDiskFull(reading.disk, this.diskFull)
+    const { machine } = reading
+    if (!isDeepStrictEqual(machine, this.record.machine)) this.save({ ...this.record, machine })
     this.context.scheduler.observe(this.record.id, reading)
     this.tasks.onReading(this, reading)
     this.publish()
@@ -177,11 +234,5 @@ export class LiveNode {
     if (!this.isRetrying) return
     this.hangUp = this.context.clock.after(this.retryDelay, () => void this.connect())
     this.retryDelay = Math.min(LONGEST_RETRY_MS, this.retryDelay * 2)
-  }
-
-  private publish(): void {
-    this.context.scheduler.setReady(this.record.id, this.state === 'ready')
-    this.context.schedule()
-    this.context.changes.note('nodes')
   }
 }

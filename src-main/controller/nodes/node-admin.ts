@@ -21,6 +21,8 @@ export class NodeAdmin {
     const settings = { ...typed, ...checkedPlace(typed) }
     const node = this.fleet.named(name)
     checkOffer(settings, node.record.machine)
+    if (settings.pinning && node.reading?.abilities.cores.length === 0)
+      throw new Refusal('cannotPin', { name }, 'pinning')
     const [formerRoot, root] = [rootOf(node.record), rootOf({ ...node.record, settings })]
     if (root === formerRoot) return node.save({ ...node.record, settings })
 

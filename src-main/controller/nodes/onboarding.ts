@@ -29,7 +29,11 @@ export class Onboarding {
 
   async add(input: ValidInput<'nodes.add'>, conversation: Conversation): Promise<{ name: string }> {
     const { target, port, keyFile, sshConfig, fingerprint, cpuMilli, memoryMiB, folder, dedicated } = input
-    const settings = { cpuMilli, memoryMiB, folder, dedicated, ...checkedPlace(input) }
+    const { reserveCpuMilli, reserveMemoryMiB, diskRate, networkRate, pinning, owner, workingHours } = input
+    const settings = {
+      ...{ cpuMilli, memoryMiB, folder, dedicated, ...checkedPlace(input) },
+      ...{ reserveCpuMilli, reserveMemoryMiB, diskRate, networkRate, pinning, owner, workingHours },
+    }
     const name = input.name === undefined ? undefined : checkedName(input.name)
     if (name && this.isTaken(name)) throw new Refusal('nameTaken', { name }, 'name')
 

@@ -1,5 +1,5 @@
 import type { Attempt } from '../../model/job'
-import type { TaskUsage } from '../../model/node'
+import type { TaskUsage } from '../../model/reading'
 import { RESOURCE_KINDS, type Resources } from '../../model/resources'
 import { MEASURES, noUse, type Measure, type UseSums } from '../../model/use'
 import { dayOf, nextMidnight } from '../../model/use-days'

@@ -1,5 +1,5 @@
 import type { Cancel } from '../../model/clock'
-import type { Reading } from '../../model/node'
+import type { Reading } from '../../model/reading'
 import { minuteOf } from '../../model/use-series'
 import type { Context } from '../context'
 import type { LiveAttempt } from '../jobs/live-job'

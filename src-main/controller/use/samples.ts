@@ -1,4 +1,4 @@
-import type { Reading, TaskUsage } from '../../model/node'
+import type { Reading, TaskUsage } from '../../model/reading'
 import { addTo, noResources, RESOURCE_KINDS, type ResourceKind } from '../../model/resources'
 import type { Sample } from '../../model/use-series'
 import type { Ledger } from '../../scheduler/ledger'

@@ -1,5 +1,6 @@
 import type { ValidInput } from '../../contract/inputs'
 import type { JobDetail, JobSummary, TaskView } from '../../contract/views'
+import type { Card } from '../../model/gpu'
 import {
   endedState,
   ENDED_STATES,
@@ -31,6 +32,12 @@ function stateOf(lab: Lab, job: Job): JobState {
   return state
 }
 
+function warningOf(lab: Lab, job: Job): Notice | null {
+  for (const { gpus } of lab.jobs.live.get(job.id)?.attempts ?? [])
+    if (gpus?.warnings[0]) return gpus.warnings[0]
+  return null
+}
+
 function summaryOf({ lab, caller }: Call, job: Job): JobSummary {
   const { id, queue, member, priority, taskCount, cancelRequested, submittedAt, startedAt, endedAt, spec } =
     job
@@ -40,13 +47,19 @@ function summaryOf({ lab, caller }: Call, job: Job): JobSummary {
     name: maySeeInside(caller, job) ? job.name : '',
     state: stateOf(lab, job),
     request: spec.request,
+    gpuMemoryMiB: spec.gpuMemoryMiB,
+    warning: warningOf(lab, job),
     restartable: spec.restartable,
     nodes: startedAt === null ? [] : store.jobs.nodeNamesOf(id),
     waiting: scheduler.whyWaiting(id, clock.now()),
   }
 }
 
-function endingOf({ cause, exitCode, nodeName: node }: Attempt, { spec }: Job): Notice | null {
+function endingOf(
+  { cause, exitCode, nodeName: node, grant, stoppedAtMiB }: Attempt,
+  { spec }: Job,
+): Notice | null {
+  const memory = { heldMiB: stoppedAtMiB, askedMiB: (grant.size ?? spec.request).memoryMiB }
   switch (cause) {
     case null:
       return null
@@ -56,6 +69,11 @@ function endingOf({ cause, exitCode, nodeName: node }: Attempt, { spec }: Job): 
       return notice(cause, {})
     case 'timeLimit':
       return notice(cause, { seconds: spec.timeLimitSeconds ?? 0 })
+    case 'outOfMemory':
+      return notice(cause, { ...memory, node })
+    case 'memoryLimit':
+    case 'virtualLimit':
+      return notice(cause, memory)
     case 'noFolder':
       return notice(cause, { folder: spec.workdir ?? '', node })
     case 'preempted':
@@ -63,6 +81,21 @@ function endingOf({ cause, exitCode, nodeName: node }: Attempt, { spec }: Job): 
     case 'vanished':
     case 'lost':
       return notice(cause, { node })
+  }
+}
+
+function grantOf(
+  { grant: { size, cards, cores } }: Attempt,
+  { spec }: Job,
+  known: Card[] = [],
+): TaskView['grant'] {
+  const { cpuMilli, memoryMiB } = size ?? spec.request
+  return {
+    cpuMilli,
+    memoryMiB,
+    cards,
+    cores,
+    gpus: known.filter(({ uuid }) => cards.includes(uuid)).map(({ index }) => index),
   }
 }
 
@@ -87,6 +120,8 @@ function taskOf({ lab, caller }: Call, job: Job, index: number, attempts: Attemp
     startedAt: attempt?.startedAt ?? null,
     endedAt: attempt?.endedAt ?? null,
     unknownSince: live?.node.unreachableSince ?? null,
+    grant: attempt ? grantOf(attempt, job, node?.record.machine.cards) : null,
+    warnings: live?.gpus?.warnings ?? [],
     usage: live?.usage ?? null,
     peakMemoryMiB: attempt?.peakMemoryMiB ?? null,
     cpuSeconds: attempt?.cpuSeconds ?? null,

@@ -1,38 +1,102 @@
-import type { NodeDetail, NodeView } from '../../contract/views'
+import type { CardView, NodeDetail, NodeView } from '../../contract/views'
+import { outsideOn } from '../../model/gpu'
 import { rootOf } from '../../model/node'
-import { mapResources } from '../../model/resources'
+import { protectionsOf } from '../../model/protections'
+import { addTo, mapResources, noResources, type Resources } from '../../model/resources'
 import { labelOf } from '../../nodes/ssh/handshake'
 import { fingerprintOf } from '../../nodes/ssh/host-keys'
+import type { Slot } from '../../scheduler/placement/cards'
+import type { Host } from '../../scheduler/placement/host'
 import { maySeeInside } from '../access'
 import type { Call } from '../call'
 import type { Lab } from '../lab'
 import type { LiveNode } from '../nodes/live-node'
 
-export function nodeView(lab: Lab, node: LiveNode): NodeView {
-  const { record, state, problem, unreachableSince, reading } = node
-  const { name, ssh, machine, settings } = record
-  const { offer, booked, outside, free } = lab.context.scheduler.host(record.id)
+function cardView(slot: Slot): CardView {
+  const { card, reading, isUsable, isTaken } = slot
+  const bookings = [...slot.bookings]
+  const outside = reading && outsideOn(reading, (id) => bookings.some(({ attemptId }) => attemptId === id))
   return {
-    ...{ name, state, problem, unreachableSince, machine, settings, offer, outside },
+    ...card,
+    state: bookings.length > 0 ? 'booked' : !isUsable ? 'unusable' : isTaken ? 'outside' : 'free',
+    usedMiB: reading?.usedMiB ?? null,
+    busyPercent: reading?.busyPercent ?? null,
+    problem: reading?.problem ?? null,
+    holders: bookings.map(
+      ({
+        seat: {
+          job: { demand },
+        },
+      }) => {
+        return { jobId: demand.id, member: demand.member, memoryMiB: demand.cards?.memoryMiB ?? null }
+      },
+    ),
+    outside: (outside?.processes ?? []).map(({ name, account, memoryMiB, display }) => ({
+      name,
+      account,
+      memoryMiB,
+      display,
+    })),
+  }
+}
+
+function holdersOn({ bookings }: Host): NodeView['holders'] {
+  const held = new Map<string, Resources>()
+  for (const booking of bookings) {
+    const { member } = booking.seat.job.demand
+    const total = held.get(member) ?? noResources()
+    addTo(total, booking.held)
+    held.set(member, total)
+  }
+  return [...held]
+    .map(([member, total]) => ({ member, ...total }))
+    .sort((a, b) => a.member.localeCompare(b.member))
+}
+
+export function nodeView(lab: Lab, node: LiveNode): NodeView {
+  const { record, state, problems, unreachableSince, reading } = node
+  const { name, ssh, machine, settings } = record
+  const host = lab.context.scheduler.host(record.id)
+  const cards = host.cards.slots.map(cardView)
+  // People count cards, so here a card that is partly held is held.
+  const counted = (amounts: Resources, ...states: CardView['state'][]) => ({
+    ...amounts,
+    gpus: cards.filter((card) => !card.partitioned && states.includes(card.state)).length,
+  })
+  const free = counted(host.free, 'free')
+  return {
+    ...{ name, state, problems, unreachableSince, machine, settings, cards },
+    problem: problems[0] ?? null,
     address: ssh && `${ssh.user}@${labelOf(ssh)}`,
     fingerprint: ssh && fingerprintOf(ssh.hostKey),
     root: rootOf(record),
-    booked: { ...booked },
-    free: mapResources((kind) => (state === 'ready' ? Math.max(0, free[kind]) : 0)),
+    offer: host.offer,
+    booked: counted(host.booked, 'booked'),
+    outside: counted(host.outside, 'outside'),
+    free: mapResources((kind) => (host.ready ? Math.max(0, free[kind]) : 0)),
+    holders: holdersOn(host),
     runningTasks: lab.attempts.on(node).size,
-    reading: reading ? { ...reading, tasks: {} } : null,
+    reading: reading ? { ...reading, tasks: {}, cards: [] } : null,
   }
 }
 
 export function nodeDetail({ lab, caller }: Call, node: LiveNode): NodeDetail {
-  const tasks = [...lab.attempts.on(node).values()].map(({ job: { record }, usage }) => {
+  const tasks = [...lab.attempts.on(node).values()].map(({ job: { record }, booking, usage, gpus }) => {
     return {
       jobId: record.id,
       jobName: maySeeInside(caller, record) ? record.name : '',
       member: record.member,
-      request: record.spec.request,
+      request: { ...booking.request, gpus: record.spec.request.gpus },
+      gpuMemoryMiB: record.spec.gpuMemoryMiB,
+      restartable: record.spec.restartable,
       usage,
+      warnings: gpus?.warnings ?? [],
     }
   })
-  return { ...nodeView(lab, node), tasks, hasOutputs: lab.context.store.jobs.hasAttemptsOn(node.record.id) }
+  return {
+    ...nodeView(lab, node),
+    tasks,
+    protections: node.reading ? protectionsOf(node.record, node.reading.abilities) : [],
+    hasOutputs: lab.context.store.jobs.hasAttemptsOn(node.record.id),
+  }
 }

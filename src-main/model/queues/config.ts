@@ -58,6 +58,11 @@ export interface Inherited {
   guaranteeTimeoutSeconds: number | null
   fairShareTimeoutSeconds: number | null
   fairShareThresholdPercent: number
+  /** A task is stopped as soon as it is over its memory request, and not only when its node runs short. */
+  strictMemory: boolean
+  /** How many times its memory request a task may map. */
+  virtualMemoryRatio: number | null
+  logLimitMiB: number
   /** The labels that it may ask for. Null is all. */
   labels: string[] | null
   defaultLabel: string
@@ -79,6 +84,9 @@ export const DEFAULTS: Inherited = {
   guaranteeTimeoutSeconds: 0,
   fairShareTimeoutSeconds: null,
   fairShareThresholdPercent: 50,
+  strictMemory: false,
+  virtualMemoryRatio: null,
+  logLimitMiB: 256,
   labels: null,
   defaultLabel: '',
 }
@@ -142,6 +150,8 @@ export interface QueuePlan {
   namedLimits: (JobLimits & { member: string })[]
 }
 
+/** YARN's default, for a queue that switches the limit on without a number. */
+export const USUAL_VIRTUAL_RATIO = 2.1
 export const MAX_QUEUES = 5000
 export const MAX_DEPTH = 64
 export const MAX_PRIORITY = 1000

@@ -41,6 +41,8 @@ const RANGES = {
   guaranteeTimeoutSeconds: WEEK,
   fairShareTimeoutSeconds: WEEK,
   fairShareThresholdPercent: [0, 100],
+  virtualMemoryRatio: [1, 1e6],
+  logLimitMiB: [1, 1024 ** 2],
 } as const satisfies Partial<Record<keyof QueueConfig, Range>>
 
 function checkRange(

@@ -1,8 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises'
-import { attemptFolder, type Reading } from '../../model/node'
+import type { Card, GpuReading } from '../../model/gpu'
+import { LOG_CHUNK_BYTES } from '../../model/job'
+import { attemptFolder } from '../../model/node'
 import { problemOf, Refusal } from '../../model/notices'
 import {
   bareEnd,
+  type Allowance,
   type AttemptEnd,
   type Executor,
   type ExecutorEvents,
@@ -11,25 +13,24 @@ import {
   type Reconciliation,
 } from '../executor'
 import type { WarningSignal } from '../../model/queues/config'
-import { Meter } from '../readings/meter'
-import { parseDiskLine, parseSample } from '../readings/sample'
+import type { Reading } from '../../model/reading'
 import { AgentChannel, lastLine } from './channel'
 import { install } from './installation'
 import { Launcher } from './launcher'
 import { NodeClock } from './node-clock'
+import { Probes } from './probes'
+import { Reader } from './reader'
 import { parseEnd } from './results'
 import { scriptsVersion } from './scripts'
 import type { Link } from './shell'
 
-/** Rates need two samples, so the first reading takes this long. */
-const FIRST_INTERVAL_MS = 200
-const LOG_CHUNK_BYTES = 1024 * 1024
 const FILE_CHANNEL_IDLE_MS = 60_000
 const NOT_FOUND = 3
 
 /** Runs tasks through the shell agent, over SSH or on this computer. */
 export class AgentExecutor implements Executor {
-  private readonly meter = new Meter()
+  private readonly probes: Probes
+  private readonly reader: Reader
   private readonly clock: NodeClock
   private readonly launcher: Launcher
   private fileChannel: Promise<AgentChannel> | undefined
@@ -39,14 +40,17 @@ export class AgentExecutor implements Executor {
     private readonly link: Link,
     private readonly channel: AgentChannel,
     readonly bootId: string,
+    cards: Card[],
     events: ExecutorEvents,
   ) {
     this.clock = new NodeClock(bootId)
     this.launcher = new Launcher(channel)
+    this.probes = new Probes(channel)
+    this.reader = new Reader(channel, this.probes, this.clock, cards)
     channel.onEvent = (line) => {
       const end = this.noteEnd(line)
       if (end) events.onEnded(end)
-      else this.meter.noteDisk(parseDiskLine(line), Date.now())
+      else this.probes.onEvent(line)
     }
     channel.onBroken = (error) => {
       this.close()
@@ -58,12 +62,12 @@ export class AgentExecutor implements Executor {
   static async attach(
     link: Link,
     channel: AgentChannel,
-    root: string,
+    { root, cards }: { root: string; cards: Card[] },
     events: ExecutorEvents,
   ): Promise<AgentExecutor> {
     await install(channel, root)
     const bootId = lastLine(await channel.text('attach', root, scriptsVersion()))
-    return new AgentExecutor(link, channel, bootId, events)
+    return new AgentExecutor(link, channel, bootId, cards, events)
   }
 
   launch(order: LaunchOrder): Promise<void> {
@@ -76,6 +80,10 @@ export class AgentExecutor implements Executor {
 
   async pause(attemptId: string, seconds: number): Promise<void> {
     await this.channel.text('pause', attemptId, seconds)
+  }
+
+  async resize(attemptId: string, { memoryMiB, virtualMiB = 0, cores }: Allowance): Promise<void> {
+    await this.channel.text('resize', attemptId, memoryMiB, virtualMiB, cores.join())
   }
 
   async discard(attemptId: string): Promise<void> {
@@ -93,11 +101,12 @@ export class AgentExecutor implements Executor {
     return report
   }
 
-  async read(): Promise<Reading> {
-    const askedAt = Date.now()
-    const sample = parseSample(await this.channel.text('read'))
-    this.clock.synchronise(sample, askedAt, Date.now())
-    return this.meter.advance(sample, Date.now()) ?? sleep(FIRST_INTERVAL_MS).then(() => this.read())
+  read(gpusAfterMs: number): Promise<Reading> {
+    return this.reader.read(gpusAfterMs)
+  }
+
+  readGpus(): Promise<GpuReading> {
+    return this.reader.gpus.fresh()
   }
 
   async readLog(attempt: { root: string; id: string }, from: number): Promise<LogBytes | null> {
@@ -117,13 +126,14 @@ export class AgentExecutor implements Executor {
 
   close(): void {
     this.channel.close()
+    this.probes.close()
     this.closeFileChannel()
     this.link.close()
   }
 
   private noteEnd(line: string): AttemptEnd | undefined {
     const end = parseEnd(line, this.clock)
-    if (end) this.meter.noteEnd(end)
+    if (end) this.reader.noteEnd(end)
     return end
   }
 

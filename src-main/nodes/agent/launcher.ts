@@ -2,6 +2,12 @@ import { Refusal } from '../../model/notices'
 import type { LaunchOrder } from '../executor'
 import { lastLine, type AgentChannel } from './channel'
 
+/** As resources/node/supervisor.sh reads them. Zero is none. */
+function termsOf(order: LaunchOrder): string {
+  const { timeLimitSeconds = 0, graceSeconds, memoryMiB, strictMemory, virtualMiB = 0, lowered } = order
+  return [timeLimitSeconds, graceSeconds, memoryMiB, strictMemory, virtualMiB, lowered].map(Number).join(' ')
+}
+
 /** Sends launches in batches, because one `mkdir` for many folders saves a node a process for each task. */
 export class Launcher {
   private batch: { attemptIds: string[]; prepared: Promise<void> } | undefined
@@ -14,7 +20,7 @@ export class Launcher {
     const { command } = order
     const { status, body } = await this.channel.request(
       'launch',
-      ...[order.attemptId, order.bootId, order.timeLimitSeconds ?? 0, order.graceSeconds],
+      ...[order.attemptId, order.bootId, termsOf(order), order.cores.join(), order.logLimitMiB * 1024 ** 2],
       ...[order.jobId, order.member, order.workdir ?? '', 'shell' in command ? command.shell : ''],
       ...Object.entries(order.env).map(([name, value]) => `${name}=${value}`),
       ...['', ...('argv' in command ? command.argv : [])],

@@ -2,17 +2,30 @@ import { createHash } from 'node:crypto'
 import common from '../../../resources/node/common.sh?raw'
 import control from '../../../resources/node/control.sh?raw'
 import files from '../../../resources/node/files.sh?raw'
+import guard from '../../../resources/node/guard.sh?raw'
+import log from '../../../resources/node/log.sh?raw'
+import processes from '../../../resources/node/processes.sh?raw'
 import protocol from '../../../resources/node/protocol.sh?raw'
+import readings from '../../../resources/node/readings.sh?raw'
 import runner from '../../../resources/node/runner.sh?raw'
 import setup from '../../../resources/node/setup.sh?raw'
 import supervisor from '../../../resources/node/supervisor.sh?raw'
 
+/** A runner reads its script at every launch, so the comments stay behind. */
+const joined = (...parts: string[]): string =>
+  [common, processes, ...parts].join('').replace(/^ *(#.*)?\n/gm, '')
+
 /** The agent is sent on each connection and never stored. The braces make sh read all of it before it runs any. */
 export const agentScript = (nonce: string): string =>
-  `{\n${common}${protocol}${setup}${control}${files}serve ${nonce}\n}\n`
+  `{\n${joined(protocol, setup, control, readings, files)}serve ${nonce}\n}\n`
 
 /** Names and texts of the scripts that outlive a connection. */
-export const INSTALLED_SCRIPTS = ['runner.sh', common + runner, 'supervisor.sh', common + supervisor]
+export const INSTALLED_SCRIPTS = [
+  'runner.sh',
+  joined(log, runner),
+  'supervisor.sh',
+  joined(guard, supervisor),
+]
 
 /** Each version has its own folder, so an upgrade never changes a script that is running. */
 export const scriptsVersion = (): string =>

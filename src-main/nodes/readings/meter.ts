@@ -1,22 +1,22 @@
-import type { Reading, TaskUsage } from '../../model/node'
+import type { Reading, TaskUsage } from '../../model/reading'
 import type { AttemptEnd } from '../executor'
 import { TICKS_PER_SECOND, type Sample } from './sample'
+import { TaskMemory } from './task-memory'
 
-/** After this long without an answer from df, the free space is unknown. */
-const DISK_STALE_MS = 30_000
 const MIN_INTERVAL_SECONDS = 0.01
 
 const mebibytes = (kib: number): number => Math.round(kib / 1024)
 
+/** The part of a reading that comes from /proc alone. */
+export type Metered = Omit<Reading, 'machine' | 'disk' | 'cards' | 'gpuProblem' | 'holders' | 'abilities'> & {
+  size: { cores: number; memoryMiB: number }
+}
+
 /** Turns one node's successive samples into readings. */
 export class Meter {
+  readonly memory = new TaskMemory()
   private previous: Sample | undefined
   private endedTicks = new Map<string, number>()
-  private disk: { space: Reading['disk']; at: number } | undefined
-
-  noteDisk(space: Reading['disk'], at: number): void {
-    if (space) this.disk = { space, at }
-  }
 
   /** Without this, tasks shorter than a poll would look like someone else's load. */
   noteEnd({ attemptId, cpuSeconds }: AttemptEnd): void {
@@ -26,7 +26,7 @@ export class Meter {
   }
 
   /** The first sample gives no reading. */
-  advance(sample: Sample, at: number): Reading | undefined {
+  advance(sample: Sample, at: number): Metered | undefined {
     const { previous, endedTicks } = this
     this.previous = sample
     this.endedTicks = new Map()
@@ -45,10 +45,10 @@ export class Meter {
       tasksCpuMilli += cpuMilli
       tasks[attemptId] = {
         cpuMilli,
-        memoryMiB: Math.ceil(now.residentKiB / 1024),
+        memoryMiB: Math.ceil(this.memory.kibOf(attemptId, now) / 1024),
         diskReadRate: rate(now.readBytes, before?.readBytes),
         diskWriteRate: rate(now.writtenBytes, before?.writtenBytes),
-        processes: now.processes,
+        processes: now.residentKiB.size,
         gpuMemoryMiB: null,
         gpuPercent: null,
       }
@@ -56,22 +56,24 @@ export class Meter {
 
     const busy = (sample.busyTicks - previous.busyTicks) / Math.max(1, sample.allTicks - previous.allTicks)
     const cpuMilli = Math.round(Math.min(1, Math.max(0, busy)) * coresMilli)
+    const diskBusyMs = [...sample.diskBusyMs].map(([disk, ms]) =>
+      rate(ms, previous.diskBusyMs.get(disk) ?? ms),
+    )
     const { total, available, swapTotal, swapFree } = sample.memoryKiB
     return {
       at,
-      machine: { cores: sample.cores, memoryMiB: mebibytes(total) },
+      size: { cores: sample.cores, memoryMiB: mebibytes(total) },
       cpuMilli,
       tasksCpuMilli: Math.min(cpuMilli, tasksCpuMilli),
       load: sample.load,
       availableMemoryMiB: mebibytes(available),
       swap: { usedMiB: mebibytes(swapTotal - swapFree), totalMiB: mebibytes(swapTotal) },
       pressure: sample.pressure,
-      disk: this.disk && at - this.disk.at < DISK_STALE_MS ? this.disk.space : null,
+      diskBusyPercent: Math.min(100, Math.round(Math.max(0, ...diskBusyMs) / 10)),
       diskReadRate: rate(sample.bytes.read, previous.bytes.read),
       diskWriteRate: rate(sample.bytes.written, previous.bytes.written),
       receiveRate: rate(sample.bytes.received, previous.bytes.received),
       sendRate: rate(sample.bytes.sent, previous.bytes.sent),
-      cards: [],
       tasks,
     }
   }

@@ -1,5 +1,16 @@
-import type { Reading } from '../../model/node'
 import { Refusal } from '../../model/notices'
+import type { Reading } from '../../model/reading'
+import {
+  count,
+  groupByFile,
+  hardware,
+  statFields,
+  sum,
+  valueAfter,
+  words,
+  wordsAfter,
+  type Files,
+} from './text'
 
 /** USER_HZ, which is 100 on every architecture but Alpha. */
 export const TICKS_PER_SECOND = 100
@@ -8,10 +19,12 @@ const SECTOR_BYTES = 512
 
 export interface TreeCounters {
   cpuTicks: number
-  residentKiB: number
+  /** By pid, without mapped files. Pages that processes share count for each. */
+  residentKiB: Map<string, number>
+  /** The exact figure, for a task in a cgroup. */
+  cgroupKiB: number | undefined
   readBytes: number
   writtenBytes: number
-  processes: number
 }
 
 /** /proc at one moment. Most numbers only ever grow, so rates come from two samples. */
@@ -25,30 +38,9 @@ export interface Sample {
   memoryKiB: Record<'total' | 'available' | 'swapTotal' | 'swapFree', number>
   pressure: Reading['pressure']
   bytes: Record<'read' | 'written' | 'received' | 'sent', number>
+  /** How long each disk has had work to do. */
+  diskBusyMs: Map<string, number>
   tasks: Map<string, TreeCounters>
-}
-
-type Files = (path: string) => string[]
-
-const words = (line = ''): string[] => line.trim().split(/\s+/)
-const count = (text: string | undefined): number => (Number.isFinite(Number(text)) ? Number(text) : 0)
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
-
-function valueAfter(lines: string[], key: string): number | undefined {
-  const line = lines.find((candidate) => candidate.startsWith(key))
-  return line === undefined ? undefined : count(words(line.slice(key.length))[0])
-}
-
-function groupByFile(lines: string[]): Files {
-  const files = new Map<string, string[]>()
-  for (const line of lines) {
-    const colon = line.indexOf(':')
-    const path = line.slice(0, colon)
-    const group = files.get(path) ?? []
-    files.set(path, group)
-    group.push(line.slice(colon + 1))
-  }
-  return (path) => files.get(`/proc/${path}`) ?? []
 }
 
 function cpu(stat: string[]): Pick<Sample, 'cores' | 'busyTicks' | 'allTicks'> {
@@ -73,45 +65,60 @@ function memory(meminfo: string[]): Sample['memoryKiB'] {
 }
 
 /** Counts only hardware, because partitions, RAID sets, bridges and tunnels repeat its traffic. */
-function transferredBytes(files: Files, devices: string[]): Sample['bytes'] {
-  const disks = files('diskstats')
+function traffic(files: Files, devices: ReturnType<typeof hardware>): Pick<Sample, 'bytes' | 'diskBusyMs'> {
+  const disks = files('/proc/diskstats')
     .map(words)
-    .filter(([, , name]) => devices.includes(`/sys/block/${name}/device`))
-  const ports = files('net/dev')
+    .filter(([, , name = '']) => devices.disks.includes(name))
+  const ports = files('/proc/net/dev')
     .filter((line) => line.includes(':'))
     .map((line) => words(line.replace(':', ' ')))
-  const physical = ports.filter(([name]) => devices.includes(`/sys/class/net/${name}/device`))
+  const physical = ports.filter(([name = '']) => devices.ports.includes(name))
   // A container has only virtual ports.
   const counted = physical.length > 0 ? physical : ports.filter(([name]) => name !== 'lo')
   const column = (rows: string[][], index: number) => sum(rows.map((row) => count(row[index])))
   return {
-    read: column(disks, 5) * SECTOR_BYTES,
-    written: column(disks, 9) * SECTOR_BYTES,
-    received: column(counted, 1),
-    sent: column(counted, 9),
+    bytes: {
+      read: column(disks, 5) * SECTOR_BYTES,
+      written: column(disks, 9) * SECTOR_BYTES,
+      received: column(counted, 1),
+      sent: column(counted, 9),
+    },
+    diskBusyMs: new Map(disks.map((row) => [row[2] ?? '', count(row[12])])),
   }
 }
 
-function taskTrees(files: Files, marked: string[]): Sample['tasks'] {
+function residentKiB(status: string[]): number {
+  const anonymous = valueAfter(status, 'RssAnon:')
+  // Kernels before 4.5 give only the total.
+  if (anonymous === undefined) return valueAfter(status, 'VmRSS:') ?? 0
+  return anonymous + (valueAfter(status, 'RssShmem:') ?? 0)
+}
+
+function cgroupMemory(lines: string[]): Map<string, number> {
+  const kib = new Map<string, number>()
+  for (const line of lines) {
+    const [, attemptId, bytes] = /^\/sys\/.*-(\d+)\.scope\/task\/memory\.stat:\w+ (\d+)$/.exec(line) ?? []
+    if (attemptId) kib.set(attemptId, (kib.get(attemptId) ?? 0) + count(bytes) / 1024)
+  }
+  return kib
+}
+
+function taskTrees(files: Files, lines: string[]): Sample['tasks'] {
   const trees = new Map<string, TreeCounters>()
-  for (const [attemptId = '', pid] of marked.map((entry) => entry.split(':'))) {
-    const stat = files(`${pid}/stat`).at(-1)
+  const inCgroups = cgroupMemory(lines)
+  for (const [attemptId = '', pid = ''] of wordsAfter(lines, 'marked').map((entry) => entry.split(':'))) {
+    const stat = files(`/proc/${pid}/stat`).at(-1)
     if (stat === undefined) continue
-    // The name may hold spaces and brackets, so fields count from the last bracket.
-    const fields = words(stat.slice(stat.lastIndexOf(')') + 1))
     const tree = trees.get(attemptId) ?? {
-      cpuTicks: 0,
-      residentKiB: 0,
-      readBytes: 0,
-      writtenBytes: 0,
-      processes: 0,
+      ...{ cpuTicks: 0, readBytes: 0, writtenBytes: 0 },
+      residentKiB: new Map<string, number>(),
+      cgroupKiB: inCgroups.get(attemptId),
     }
     // utime, stime, cutime and cstime: a child that has been waited for lives on in its parent's counters.
-    tree.cpuTicks += sum(fields.slice(11, 15).map(count))
-    tree.residentKiB += valueAfter(files(`${pid}/status`), 'VmRSS:') ?? 0
-    tree.readBytes += valueAfter(files(`${pid}/io`), 'read_bytes:') ?? 0
-    tree.writtenBytes += valueAfter(files(`${pid}/io`), 'write_bytes:') ?? 0
-    tree.processes++
+    tree.cpuTicks += sum(statFields(stat).slice(11, 15).map(count))
+    tree.residentKiB.set(pid, residentKiB(files(`/proc/${pid}/status`)))
+    tree.readBytes += valueAfter(files(`/proc/${pid}/io`), 'read_bytes:') ?? 0
+    tree.writtenBytes += valueAfter(files(`/proc/${pid}/io`), 'write_bytes:') ?? 0
     trees.set(attemptId, tree)
   }
   return trees
@@ -121,18 +128,17 @@ function taskTrees(files: Files, marked: string[]): Sample['tasks'] {
 export function parseSample(text: string): Sample {
   const lines = text.split('\n')
   const files = groupByFile(lines)
-  const listed = (key: string) => words(lines.find((line) => line.startsWith(`${key} `))).slice(1)
-  const stalled = (resource: string) => valueAfter(files(`pressure/${resource}`), 'some avg10=') ?? null
+  const stalled = (resource: string) => valueAfter(files(`/proc/pressure/${resource}`), 'some avg10=') ?? null
 
   const sample = {
-    uptime: count(words(files('uptime')[0])[0]),
-    bootTime: valueAfter(files('stat'), 'btime') ?? 0,
-    ...cpu(files('stat')),
-    load: words(files('loadavg')[0]).slice(0, 3).map(count),
-    memoryKiB: memory(files('meminfo')),
+    uptime: count(words(files('/proc/uptime')[0])[0]),
+    bootTime: valueAfter(files('/proc/stat'), 'btime') ?? 0,
+    ...cpu(files('/proc/stat')),
+    load: words(files('/proc/loadavg')[0]).slice(0, 3).map(count),
+    memoryKiB: memory(files('/proc/meminfo')),
     pressure: { cpu: stalled('cpu'), memory: stalled('memory'), io: stalled('io') },
-    bytes: transferredBytes(files, listed('devices')),
-    tasks: taskTrees(files, listed('marked')),
+    ...traffic(files, hardware(lines)),
+    tasks: taskTrees(files, lines),
   }
   if (sample.cores === 0 || sample.memoryKiB.total <= 0) {
     throw new Refusal('agentFailed', { detail: '/proc/stat or /proc/meminfo cannot be read' })

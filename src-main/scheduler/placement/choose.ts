@@ -1,39 +1,39 @@
-import { fits, type Resources } from '../../model/resources'
+import { fits } from '../../model/resources'
 import type { Claim, QueuedJob, Seat } from '../state'
 import { mayUse, reachOf } from './filters'
 import type { Host } from './host'
 import { passClaims } from './reservations'
+import { scoreOf } from './scores'
 
 export interface Spot {
   host: Host
   yieldsTo?: QueuedJob
 }
 
-/**
- * How well a node's free room lines up with the request. A memory-heavy task scores highest where most
- * memory is free, so it lands beside CPU-heavy ones and neither resource is stranded.
- */
-function alignment(need: Resources, { free, offer }: Host, total: Resources): number {
-  const term = (asked: number, all: number, left: number, offered: number) =>
-    asked > 0 ? (asked / all) * (left / offered) : 0
+/** No two scores differ by this much, so room that need not be given back always wins. */
+const BACKFILL_PENALTY = 1e6
+
+/** A task that has been paused or has waited for its room adds nothing that was not planned for. */
+export function canStart(seat: Seat, host: Host, own?: Claim): boolean {
+  if (!fits(seat.need, host.free)) return false
+  if (seat.paused) return host.reachable
   return (
-    term(need.cpuMilli, total.cpuMilli, free.cpuMilli, offer.cpuMilli) +
-    term(need.memoryMiB, total.memoryMiB, free.memoryMiB, offer.memoryMiB) +
-    term(need.gpus, total.gpus, free.gpus, offer.gpus)
+    host.ready &&
+    mayUse(seat, host) &&
+    (own?.firm === true || !host.pressure) &&
+    host.hasCardsFor(seat) &&
+    !host.hindrance(seat)
   )
 }
-
-/** No alignment is larger than this, so room that need not be given back always wins. */
-const BACKFILL_PENALTY = 4
 
 export function bestSpotAmong(hosts: Host[], seat: Seat, now: number, own?: Claim): Spot | undefined {
   let best: Spot | undefined
   let bestScore = -Infinity
   for (const host of hosts) {
-    if (!host.ready || !fits(seat.need, host.free) || !(seat.paused ?? mayUse(seat, host))) continue
+    if (!canStart(seat, host, own)) continue
     const way = host.claims.length === 0 ? 'free' : passClaims(seat, host, now, own)
     if (!way) continue
-    const score = alignment(seat.need, host, seat.partition.total) - (way === 'free' ? 0 : BACKFILL_PENALTY)
+    const score = scoreOf(seat, host) - (way === 'free' ? 0 : BACKFILL_PENALTY)
     if (score > bestScore)
       [best, bestScore] = [{ host, yieldsTo: way === 'free' ? undefined : way.seat.job }, score]
   }

@@ -1,24 +1,24 @@
-import { offerOf, type LabNode, type Reading } from '../../model/node'
+import type { CardReading } from '../../model/gpu'
+import { offerOf, type LabNode } from '../../model/node'
+import { notice, type WaitingReason } from '../../model/notices'
+import type { Reading } from '../../model/reading'
 import { addTo, coverage, fits, mapResources, noResources, type Resources } from '../../model/resources'
-import type { Booking, Claim } from '../state'
-import { offerLostTo, smoothedOutsideUse } from './outside-use'
+import type { Booking, Claim, Seat } from '../state'
+import { Cards, type Gone } from './cards'
+import { OutsideUse } from './outside-use'
+import { hasTraffic, Traffic } from './traffic'
 
 /** One busy thread can read as 1.01 CPUs, which must not cost a whole task its place. */
 const CPU_NOISE = 1.1
 
-/** A task counts at the larger of its request and its use, so a slow starter keeps its room. */
-function heldBy({ request, usage, state }: Booking): Resources {
-  const cpuMilli = usage?.cpuMilli ?? 0
-  return {
-    cpuMilli: state === 'paused' ? 0 : cpuMilli > request.cpuMilli * CPU_NOISE ? cpuMilli : request.cpuMilli,
-    memoryMiB: Math.max(request.memoryMiB, usage?.memoryMiB ?? 0),
-    gpus: request.gpus,
-  }
-}
-
 /** A node, as room for tasks. */
 export class Host {
+  /** It takes new tasks. */
   ready = false
+  /** Its paused tasks can be resumed, even while it takes no new ones. */
+  reachable = false
+  /** Members whose tasks have been failing here, and nowhere else. */
+  refused: ReadonlySet<string> = new Set()
   offer = noResources()
   /** The part of the offer that outside use takes away. */
   outside = noResources()
@@ -29,9 +29,14 @@ export class Host {
   free = noResources()
   claims: Claim[] = []
   readonly bookings = new Set<Booking>()
-  private outsideUse = noResources()
+  readonly cards = new Cards()
+  readonly traffic: Traffic
+  private readonly outsideUse = new OutsideUse()
+  /** What its tasks were measured to use. */
+  private readonly used = noResources()
 
   constructor(public node: LabNode) {
+    this.traffic = new Traffic(this)
     this.update(node)
   }
 
@@ -39,24 +44,44 @@ export class Host {
     return this.node.settings.label ?? ''
   }
 
+  get pressure(): 'cpuMilli' | 'memoryMiB' | undefined {
+    return this.outsideUse.pressure(this.node, this.used)
+  }
+
   update(node: LabNode): void {
     this.node = node
     this.offer = offerOf(node)
-    this.outside = offerLostTo(this.outsideUse, node)
+    this.cards.update(node.machine.cards, this.bookings)
+    this.outside = this.outsideUse.offerLost(node)
     this.free = mapResources((kind) => this.offer[kind] - this.outside[kind] - this.booked[kind])
+    this.countCards()
   }
 
   observe(reading: Reading): void {
-    this.outsideUse = smoothedOutsideUse(this.outsideUse, reading)
+    this.outsideUse.observe(reading)
+    this.traffic.observe(reading)
+    this.cards.observe(reading.cards, 'add')
     this.update(this.node)
   }
 
+  recheckCards(cards: CardReading[]): void {
+    this.cards.observe(cards, 'raise')
+    this.countCards()
+  }
+
   book(booking: Booking, sign: 1 | -1): void {
-    if (sign > 0) booking.held = heldBy(booking)
+    if (sign > 0) booking.held = this.heldBy(booking)
     this.bookings[sign > 0 ? 'add' : 'delete'](booking)
     addTo(this.booked, booking.held, sign)
     addTo(this.free, booking.held, -sign)
     if (booking.state === 'leaving') addTo(this.leaving, booking.held, sign)
+    if (booking.usage) {
+      this.used.cpuMilli += sign * (booking.state === 'paused' ? 0 : booking.usage.cpuMilli)
+      this.used.memoryMiB += sign * booking.usage.memoryMiB
+    }
+    if (booking.cards.length === 0) return
+    this.cards.book(booking, sign)
+    this.countCards()
   }
 
   /** Before a new ledger counts the bookings in again. */
@@ -65,15 +90,61 @@ export class Host {
     for (const booking of this.bookings) this.book(booking, -1)
   }
 
-  /** Whether `need` would fit if none of Labyard's tasks were there. */
-  couldHold(need: Resources): boolean {
-    return fits(
-      need,
-      mapResources((kind) => this.offer[kind] - this.outside[kind]),
-    )
+  /** Whether the task could ever run here, however busy the node is now. */
+  isLargeEnough({ need, job: { demand } }: Seat): boolean {
+    return fits(need, this.offer) && (!demand.cards || this.cards.offers(demand.cards))
+  }
+
+  /** Whether the task would start if none of Labyard's were there. */
+  couldHold(seat: Seat): boolean {
+    const room = mapResources((kind) => this.offer[kind] - (kind === 'gpus' ? 0 : this.outside[kind]))
+    return fits(seat.need, room) && this.hasCardsFor(seat, () => true) && !this.hindrance(seat, true)
+  }
+
+  /** Amounts cannot tell two half-used cards from a free one. */
+  hasCardsFor({ job: { demand }, paused }: Seat, gone?: Gone): boolean {
+    return !demand.cards || paused !== undefined || this.cards.hold(demand.cards, gone)
+  }
+
+  /** What keeps a new task away whatever CPUs, memory and cards are free. */
+  hindrance({ job: { demand }, paused }: Seat, alone = false): WaitingReason | undefined {
+    if (paused) return undefined
+    const { member, placement } = demand
+    const mustRunHere = placement.node !== undefined && !placement.preferred
+    if (this.refused.has(member) && !mustRunHere)
+      return notice('failingThere', { node: this.node.name, member })
+    return hasTraffic(demand) ? this.traffic.hindrance(demand, alone) : undefined
   }
 
   coverage(need: Resources): number {
     return coverage(need, this.free)
+  }
+
+  /**
+   * A task counts at the larger of its request and its use, so a slow starter keeps its room. Until it has been
+   * measured, its use is that of its earlier runs.
+   */
+  private heldBy(booking: Booking): Resources {
+    const { request, recentUse, seat, state, cards } = booking
+    const cpuMilli =
+      recentUse?.cpuMilli.value ?? Math.min(seat.job.demand.expected?.cpuMilli ?? 0, this.offer.cpuMilli)
+    return {
+      cpuMilli:
+        state === 'paused' || request.cpuMilli === 0
+          ? 0
+          : cpuMilli > request.cpuMilli * CPU_NOISE
+            ? cpuMilli
+            : request.cpuMilli,
+      memoryMiB: Math.max(request.memoryMiB, recentUse?.memoryMiB.value ?? 0),
+      gpus:
+        cards.length === 0
+          ? 0
+          : this.cards.slotsOf(booking).reduce((sum, slot) => sum + slot.partOf(booking), 0),
+    }
+  }
+
+  private countCards(): void {
+    this.free.gpus = this.cards.room
+    this.outside.gpus = Math.max(0, this.offer.gpus - this.booked.gpus - this.free.gpus)
   }
 }

@@ -1,32 +1,58 @@
-import { memoryLessReserve, offerOf, type LabNode, type Reading } from '../../model/node'
+import { offerOf, reserveOf, type LabNode } from '../../model/node'
+import { outsideUseIn, type Reading } from '../../model/reading'
 import { mapResources, type Resources } from '../../model/resources'
+import { Smoothed } from './smoothed'
 
-/** Rises count at once. A fall counts by half with each reading, so a pause in someone's work draws no burst. */
-export function smoothedOutsideUse(previous: Resources, reading: Reading): Resources {
-  const tasksMemory = Object.values(reading.tasks).reduce((sum, task) => sum + task.memoryMiB, 0)
-  const measured = {
-    cpuMilli: reading.cpuMilli - reading.tasksCpuMilli,
-    memoryMiB: reading.machine.memoryMiB - reading.availableMemoryMiB - tasksMemory,
-    gpus: 0,
-  }
-  return mapResources((kind) =>
-    Math.floor(Math.max(0, measured[kind], (previous[kind] + measured[kind]) / 2)),
-  )
-}
+/** The part of a resource from which a node is under pressure. */
+export const PRESSURE = 0.9
+/** Of the time, stalled for memory: the node is swapping or dropping pages that it needs. */
+const THRASHING_PERCENT = 20
 
-/** How much of a node's offer is lost to outside use, which first fills whatever is not offered. */
-export function offerLostTo(outside: Resources, node: LabNode): Resources {
-  const offer = offerOf(node)
-  const coresMilli = node.machine.cores * 1000
-  // Whole CPUs, or the hum of an idle desktop would keep a job from ever having all of them.
-  const busyCpu = node.settings.dedicated ? 0 : Math.round(outside.cpuMilli / 1000) * 1000
-  const lost = {
-    cpuMilli:
-      offer.cpuMilli > coresMilli
-        ? (busyCpu * offer.cpuMilli) / coresMilli
-        : busyCpu - (coresMilli - offer.cpuMilli),
-    memoryMiB: outside.memoryMiB - Math.max(0, memoryLessReserve(node.machine) - offer.memoryMiB),
-    gpus: 0,
+/** The CPU and memory that a node spends on anything but Labyard's tasks. */
+export class OutsideUse {
+  private readonly cpu = new Smoothed()
+  private readonly memory = new Smoothed()
+  private readonly memoryStalls = new Smoothed()
+
+  observe(reading: Reading): void {
+    const { cpuMilli, memoryMiB } = outsideUseIn(reading, reading.machine.memoryMiB)
+    this.cpu.add(cpuMilli)
+    this.memory.add(memoryMiB)
+    this.memoryStalls.add(reading.pressure.memory ?? 0)
   }
-  return mapResources((kind) => Math.round(Math.min(offer[kind], Math.max(0, lost[kind]))))
+
+  /** How much of a node's offer is lost to it. It first fills whatever is neither offered nor reserved. */
+  offerLost(node: LabNode): Resources {
+    const [offer, reserve] = [offerOf(node), reserveOf(node)]
+    const coresMilli = node.machine.cores * 1000
+    const busyCpu = this.busyCpu(node)
+    const lost = {
+      cpuMilli:
+        offer.cpuMilli > coresMilli
+          ? (busyCpu * offer.cpuMilli) / coresMilli
+          : busyCpu - (coresMilli - reserve.cpuMilli - offer.cpuMilli),
+      memoryMiB:
+        this.memory.value - Math.max(0, node.machine.memoryMiB - reserve.memoryMiB - offer.memoryMiB),
+      gpus: 0,
+    }
+    return mapResources((kind) => Math.round(Math.min(offer[kind], Math.max(0, lost[kind]))))
+  }
+
+  /** What the node is short of, given what its tasks use. Tasks alone may fill the CPUs that were offered to them. */
+  pressure(node: LabNode, tasksUse: Resources): 'cpuMilli' | 'memoryMiB' | undefined {
+    const { machine, settings } = node
+    const mostMemory = Math.max(
+      machine.memoryMiB * PRESSURE,
+      machine.memoryMiB - (settings.reserveMemoryMiB ?? Infinity),
+    )
+    if (this.memory.value + tasksUse.memoryMiB >= mostMemory || this.memoryStalls.value >= THRASHING_PERCENT)
+      return 'memoryMiB'
+    const isCrowded = this.cpu.value + tasksUse.cpuMilli >= machine.cores * 1000 * PRESSURE
+    return isCrowded && this.busyCpu(node) > 0 ? 'cpuMilli' : undefined
+  }
+
+  /** Whole CPUs, or the hum of an idle desktop would keep a job from ever having all of them. */
+  private busyCpu({ settings }: LabNode): number {
+    return settings.dedicated ? 0 : Math.round(this.cpu.value / 1000) * 1000
+  }
 }

@@ -5,6 +5,7 @@ import { occupied } from '../queues/usage'
 import { isPreemptible, type Booking, type Claim, type Seat } from '../state'
 import { usableHosts } from './filters'
 import type { Host } from './host'
+import { hasTraffic } from './traffic'
 
 /** Infinite for a task without a limit. */
 function endsBy({ seat, state, yieldsTo, startedAt, pausedMs }: Booking, waiting: Seat): number {
@@ -13,26 +14,29 @@ function endsBy({ seat, state, yieldsTo, startedAt, pausedMs }: Booking, waiting
   return state === 'paused' ? Infinity : startedAt + pausedMs + timeLimitSeconds * 1000
 }
 
-/** When there will be room for `need`, if tasks end as `endOf` says. */
-function roomBy(need: Resources, host: Host, endOf: (booking: Booking) => number): number {
+/** When there will be room for the seat's task, if those that run end as `endOf` says. */
+function roomBy(seat: Seat, host: Host, endOf: (booking: Booking) => number): number {
   const room = { ...host.free }
   const endings = [...host.bookings]
-    .map((booking) => ({ held: booking.held, at: endOf(booking) }))
+    .map((booking) => ({ booking, at: endOf(booking) }))
     .filter(({ at }) => at < Infinity)
+  const gone = new Set<Booking>()
+  const hasRoom = () => fits(seat.need, room) && host.hasCardsFor(seat, (booking) => gone.has(booking))
   let time = 0
-  for (const { held, at } of endings.sort((a, b) => a.at - b.at)) {
-    if (fits(need, room)) break
-    addTo(room, held)
+  for (const { booking, at } of endings.sort((a, b) => a.at - b.at)) {
+    if (hasRoom()) break
+    addTo(room, booking.held)
+    gone.add(booking)
     time = at
   }
-  return fits(need, room) ? time : Infinity
+  return hasRoom() ? time : Infinity
 }
 
 /** For choosing a node only: a task without a limit is taken to run as long again as it has so far. */
 export function likelyWait(seat: Seat, host: Host, now: number): number {
   const likelyEnd = (booking: Booking) =>
     endsBy(booking, seat) < Infinity ? endsBy(booking, seat) : 2 * now - booking.startedAt
-  return Math.max(0, roomBy(seat.need, host, likelyEnd) - now)
+  return Math.max(0, roomBy(seat, host, likelyEnd) - now)
 }
 
 /** A reservation does not bind a job that would be no better served than its holder even after starting. */
@@ -65,9 +69,7 @@ function binds(reservation: Claim, seat: Seat, now: number): boolean {
   if (seat.paused || outranks(seat, reservation.seat)) return false
   const { timeLimitSeconds } = seat.job.demand
   if (timeLimitSeconds === undefined) return true
-  const startsBy = roomBy(reservation.seat.need, reservation.host, (booking) =>
-    endsBy(booking, reservation.seat),
-  )
+  const startsBy = roomBy(reservation.seat, reservation.host, (booking) => endsBy(booking, reservation.seat))
   return startsBy === Infinity || now + timeLimitSeconds * 1000 > startsBy
 }
 
@@ -78,22 +80,38 @@ export function unpromisedRoom(host: Host, own?: Claim): Resources {
   return room
 }
 
+/** Whether the task wants the cards, disk or network that a claim still waits for. Amounts do not show that. */
+function competesWith({ seat: holder, host }: Claim, { job: { demand }, paused }: Seat): boolean {
+  if (paused) return false
+  const [own, theirs] = [demand.cards, holder.job.demand.cards]
+  if (own && theirs && !host.hasCardsFor(holder)) {
+    const chosen = host.cards.choose(own)
+    if (host.cards.slots.some((slot) => chosen.includes(slot.card.uuid) && slot.holds(theirs, () => true)))
+      return true
+  }
+  return hasTraffic(demand) && host.hindrance(holder) !== undefined
+}
+
 /** Whether a task that fits in a node's free room may have it, given the claims there. A claim is one that it must give way to. */
 export function passClaims(seat: Seat, host: Host, now: number, own?: Claim): 'free' | Claim | undefined {
   if (own?.firm && own.host === host) return 'free'
   const room = unpromisedRoom(host, own)
   if (!fits(seat.need, room)) return undefined
+  if (host.claims.some((claim) => claim.firm && claim !== own && competesWith(claim, seat))) return undefined
   const reservation = host.claims.find((claim) => !claim.firm && claim !== own)
   if (!reservation) return 'free'
   addTo(room, reservation.seat.need, -1)
-  if (fits(seat.need, room) || !binds(reservation, seat, now)) return 'free'
+  // Which cards it waits for is a finer question than how many.
+  if (!host.hasCardsFor(reservation.seat)) room.gpus = Infinity
+  if ((fits(seat.need, room) && !competesWith(reservation, seat)) || !binds(reservation, seat, now))
+    return 'free'
   return seat.job.demand.restartable && isPreemptible(seat) && !own ? reservation : undefined
 }
 
 /** The node, not yet reserved, that will have room soonest or else lacks least. */
 export function hostToReserve(seat: Seat, now: number): Host | undefined {
   const options = usableHosts(seat, now)
-    .filter((host) => host.claims.every(({ firm }) => firm) && host.couldHold(seat.need))
+    .filter((host) => host.claims.every(({ firm }) => firm) && host.couldHold(seat))
     .map((host) => ({ host, time: likelyWait(seat, host, now), coverage: host.coverage(seat.need) }))
   return options.sort((a, b) => (a.time === b.time ? b.coverage - a.coverage : a.time - b.time))[0]?.host
 }

@@ -1,7 +1,7 @@
 import { unpromisedRoom } from '../placement/reservations'
 import type { Round } from '../round'
 import { isPreemptible, type Claim } from '../state'
-import { deficitOf, fewestVictims, youngestFirst } from './victims'
+import { deficitOf, victimsFor, youngestFirst } from './victims'
 
 /** Takes back a reservation's room from those who backfilled, once they are all that stands in its way. */
 export function giveWay(round: Round, claim: Claim): void {
@@ -9,7 +9,7 @@ export function giveWay(round: Round, claim: Claim): void {
   const promised = [...host.bookings].filter(
     (booking) => booking.yieldsTo === seat.job && booking.state !== 'leaving' && isPreemptible(booking.seat),
   )
-  const victims = fewestVictims(deficitOf(seat.need, unpromisedRoom(host)), promised, {
+  const victims = victimsFor(claim, deficitOf(seat.need, unpromisedRoom(host)), promised, {
     gives: ({ held }) => held,
     compare: youngestFirst,
   })

@@ -12,7 +12,7 @@ import type { Level, QueueShare, Usage } from '../queues/usage'
 import type { Round } from '../round'
 import { isPreemptible, type Booking, type Seat } from '../state'
 import { Entitlement, isOverShare, timeoutOf } from './entitlement'
-import { deficitOf, fewestVictims, youngestFirst } from './victims'
+import { deficitOf, victimsFor, youngestFirst } from './victims'
 
 /** A search for victims that finds none is costly, so a leaf and a round each give up after so many. */
 const MOST_FAILURES = { leaf: 4, round: 32 }
@@ -96,7 +96,7 @@ class Restoring {
       ? bookings.filter((booking) => booking.seat.leaf.lineage.some(({ queue }) => queue.path === full.queue))
       : bookings
 
-    const victims = fewestVictims(deficit, candidates, {
+    const victims = victimsFor({ seat, host }, deficit, candidates, {
       gives: (booking) => (full ? booking.request : booking.held),
       mayTake: (booking, taken) => entitlement.mayTake(booking, taken),
       classOf,

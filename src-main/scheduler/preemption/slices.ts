@@ -17,6 +17,7 @@ function toPauseOn(
   spent: Set<Booking>,
   claim: Claim | undefined,
 ): Booking[] | undefined {
+  if (!host.hasCardsFor(seat) || host.hindrance(seat)) return undefined
   const unpromised = unpromisedRoom(host, claim)
   const lacks = deficitOf(
     seat.need,
@@ -66,7 +67,7 @@ function rotateLeaf(round: Round, leaf: QueueShare, hosts: Host[]): void {
 
     const claim = claims.find((other) => other.seat === seat)
     const options = (
-      seat.paused ? [seat.paused.host].filter(({ ready }) => ready) : usableHosts(seat, now)
+      seat.paused ? [seat.paused.host].filter(({ reachable }) => reachable) : usableHosts(seat, now)
     ).map((host) => ({ host, victims: toPauseOn(host, seat, spent, claim) ?? [] }))
     const oldest = ({ victims }: { victims: Booking[] }) =>
       Math.max(...victims.map(({ changedAt }) => changedAt))

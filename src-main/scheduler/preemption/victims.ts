@@ -2,12 +2,12 @@ import {
   addTo,
   fits,
   mapResources,
-  noResources,
   RESOURCE_KINDS,
   sumResources,
   type Resources,
 } from '../../model/resources'
-import type { Booking } from '../state'
+import type { Host } from '../placement/host'
+import type { Booking, Seat } from '../state'
 
 export interface VictimRules {
   gives(booking: Booking): Resources
@@ -27,16 +27,17 @@ export const deficitOf = (need: Resources, room: Resources): Resources =>
 
 /**
  * Tasks that together free `deficit`, or undefined if no set does. It takes whichever helps most until
- * there is enough, then spares any that the later ones made needless.
+ * there is enough, then spares any that the later ones made needless. Those in `certain` go in any case.
  */
 export function fewestVictims(
   deficit: Resources,
   candidates: Booking[],
   rules: VictimRules,
+  certain: Booking[] = [],
 ): Booking[] | undefined {
   const { classOf = () => 0, mayTake = () => true } = rules
-  const taken: Booking[] = []
-  const freed = noResources()
+  const taken = [...certain]
+  const freed = sumResources(certain.map((booking) => rules.gives(booking)))
 
   while (!fits(deficit, freed)) {
     const left = deficitOf(deficit, freed)
@@ -61,8 +62,56 @@ export function fewestVictims(
     addTo(freed, rules.gives(best.booking))
   }
 
-  return taken.reduceRight((kept, booking) => {
+  return taken.slice(certain.length).reduceRight((kept, booking) => {
     const others = kept.filter((other) => other !== booking)
     return fits(deficit, sumResources(others.map((other) => rules.gives(other)))) ? others : kept
   }, taken)
+}
+
+/** The fewest tasks whose going leaves the seat its cards. Half of one card and half of another would not. */
+function cardVictims(
+  seat: Seat,
+  host: Host,
+  candidates: Booking[],
+  rules: VictimRules,
+): Booking[] | undefined {
+  const { cards } = seat.job.demand
+  const { classOf = () => 0, mayTake = () => true } = rules
+  const goneWith = (victims: Booking[]) => (booking: Booking) =>
+    booking.state === 'leaving' || victims.includes(booking)
+  const worst = (victims: Booking[]) => Math.max(...victims.map(classOf))
+  let taken: Booking[] = []
+
+  while (cards && !host.cards.hold(cards, goneWith(taken))) {
+    const options = host.cards.slots.flatMap((slot) => {
+      const victims = [...taken]
+      const onCard = candidates
+        .filter((booking) => slot.bookings.has(booking) && !taken.includes(booking))
+        .sort((a, b) => classOf(a) - classOf(b) || slot.partOf(b) - slot.partOf(a) || rules.compare(a, b))
+      for (const booking of onCard)
+        if (!slot.holds(cards, goneWith(victims)) && mayTake(booking, victims)) victims.push(booking)
+      const [first] = victims.slice(taken.length)
+      return first && slot.holds(cards, goneWith(victims)) ? { victims, first } : []
+    })
+    const [best] = options.sort(
+      (a, b) =>
+        worst(a.victims) - worst(b.victims) ||
+        a.victims.length - b.victims.length ||
+        rules.compare(a.first, b.first),
+    )
+    if (!best) return undefined
+    taken = best.victims
+  }
+  return taken
+}
+
+/** Tasks whose going lets the seat's task start on `host`, or undefined if none would. */
+export function victimsFor(
+  { seat, host }: { seat: Seat; host: Host },
+  deficit: Resources,
+  candidates: Booking[],
+  rules: VictimRules,
+): Booking[] | undefined {
+  const certain = host.hindrance(seat) ? undefined : cardVictims(seat, host, candidates, rules)
+  return certain && fewestVictims(deficit, candidates, rules, certain)
 }

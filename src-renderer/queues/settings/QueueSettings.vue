@@ -42,6 +42,7 @@ const groups = computed((): Record<string, (Key | false)[]> => {
       'fairShareTimeoutSeconds',
       'fairShareThresholdPercent',
     ],
+    protection: ['strictMemory', 'virtualMemoryRatio', 'logLimitMiB'],
     labels: ['labels', 'defaultLabel'],
   }
 })

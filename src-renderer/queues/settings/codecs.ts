@@ -112,6 +112,13 @@ export const QUEUE_CODECS: Codecs<Omit<config.QueueConfig, 'children'>> = {
   guaranteeTimeoutSeconds: orNull('never', duration),
   fairShareTimeoutSeconds: orNull('never', duration),
   fairShareThresholdPercent: percent,
+  strictMemory: yesOrNo,
+  virtualMemoryRatio: orNull('none', {
+    format: String,
+    parse: (text) =>
+      text.toLowerCase() === t('queueChoices.on') ? config.USUAL_VIRTUAL_RATIO : parseNumber(text),
+  }),
+  logLimitMiB: { format: exactMemory, parse: parseMemory },
   labels: orNull('all', names),
   defaultLabel: { format: (label) => listOr([label]), parse: (text) => names.parse(text).join() },
 }

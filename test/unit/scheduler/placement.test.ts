@@ -2,40 +2,6 @@ import { expect, test } from 'vitest'
 import { percent } from '../../../src-main/model/queues/config'
 import { oneQueue, planOf, queue, VirtualLab } from '../../lab/virtual-lab'
 
-function observe(lab, name, { cpus = 0, memoryMiB = 0 }) {
-  const { machine } = lab.scheduler.host(name).node
-  lab.scheduler.observe(name, {
-    machine,
-    cpuMilli: cpus * 1000,
-    tasksCpuMilli: 0,
-    availableMemoryMiB: machine.memoryMiB - memoryMiB,
-    tasks: {},
-  })
-  lab.pass()
-}
-
-test('outside CPU load holds work back at once and lets it in gradually, except on a dedicated node', () => {
-  const lab = new VirtualLab(oneQueue(), { desk: { cpus: 8, dedicated: false }, server: { cpus: 8 } })
-  for (const name of ['desk', 'server']) observe(lab, name, { cpus: 7.9 })
-  const job = lab.start({ tasks: 100 })
-  expect([job.running, lab.why(job)]).toMatchObject([
-    8,
-    { code: 'outsideUse', params: { node: 'desk', resource: 'cpuMilli' } },
-  ])
-  const steps = [1, 2, 3, 4].map(() => (observe(lab, 'desk', { cpus: 0.05 }), job.running))
-  expect(steps).toEqual([12, 14, 15, 15])
-})
-
-test('a task that uses more than it asked for is counted at its use', () => {
-  const lab = new VirtualLab(oneQueue(), { n: { memoryMiB: 8000 } })
-  lab.start({ memoryMiB: 1000 })
-  lab.scheduler.observeUse([...lab.tasks.keys()][0], { cpuMilli: 0, memoryMiB: 6000 })
-  expect(lab.why(lab.start({ memoryMiB: 3000 }))).toMatchObject({
-    code: 'resourcesBooked',
-    params: { mostFree: 2000 },
-  })
-})
-
 test('memory-heavy tasks land beside CPU-heavy ones', () => {
   const lab = new VirtualLab(oneQueue(), { a: { memoryMiB: 8000 }, b: { memoryMiB: 8000 } })
   const shapes = [

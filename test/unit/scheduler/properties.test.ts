@@ -221,6 +221,56 @@ test('nothing idles while an eligible task fits, claims aside, and every waiting
   )
 })
 
+test('no card is handed out twice or past its memory, and every GPU job ends', () => {
+  const cards = fc.array(fc.constantFrom({}, { model: 'A100', memoryMiB: 80_000 }), { maxLength: 3 })
+  const asks = {
+    gpus: int(0, 2),
+    share: sometimes(int(1, 15).map((part) => part * 2000)),
+    gpuModel: fc.constantFrom(undefined, undefined, 'A100'),
+  }
+  const settings = fc.record({
+    most: sometimes(int(50, 100)),
+    ordering: fc.constantFrom(...ORDERINGS),
+    fairShareTimeoutSeconds: sometimes(int(0, 30)),
+  })
+  fc.assert(
+    fc.property(
+      childrenOf(settings, 1),
+      nodes({ gpus: cards }),
+      jobs(asks),
+      (children, nodeList, jobList) => {
+        const lab = build(children, nodeList)
+        lab.afterPass = () => {
+          expectNothingExceeded(lab)
+          const booked = new Map()
+          for (const { cards: uuids, host, seat } of lab.tasks.keys()) {
+            const asked = seat.job.demand.cards
+            if (uuids.length !== (asked?.count ?? 0))
+              throw new Error(`Job ${seat.job.demand.id} got ${uuids}`)
+            for (const card of host.node.machine.cards.filter(({ uuid }) => uuids.includes(uuid))) {
+              booked.set(card, (booked.get(card) ?? 0) + (asked.memoryMiB ?? card.memoryMiB))
+              if (booked.get(card) > card.memoryMiB || (asked.model && asked.model !== card.model))
+                throw new Error(`${card.uuid} is overbooked or of the wrong model`)
+            }
+          }
+        }
+        play(
+          lab,
+          jobList.map(({ share, ...job }) => ({ ...job, ...(share && { gpus: 0, gpuMemoryMiB: share }) })),
+        )
+
+        expect(
+          lab.jobs.filter((job) => job.endedAt === undefined).map((job) => [job.id, lab.why(job)]),
+        ).toEqual([])
+        for (const { free, offer, booked } of lab.scheduler.ledger.hosts)
+          expect([free.gpus, booked.gpus]).toEqual([offer.gpus, 0])
+        expect(lab.scheduler.ledger.partition('').root.used.gpus).toBe(0)
+      },
+    ),
+    RUNS,
+  )
+})
+
 test('every queue reaches its guarantee, to within a task, whoever came first', () => {
   const settings = fc.record({
     most: sometimes(int(30, 100)),

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest'
 import { clientOver } from '../../../src-main/contract/api'
 import { Controller } from '../../../src-main/controller/controller'
 import { Store } from '../../../src-main/store/store'
-import { nodeRecord, planOf, queue } from '../../lab/virtual-lab'
+import { nodeRecord, planOf, queue, readingOf } from '../../lab/virtual-lab'
 
 export const MINUTE = 60_000
 export const HOUR = 60 * MINUTE
@@ -67,8 +67,12 @@ export class ClockedLab {
     const read = async () => {
       if (!this.reachable) throw new Error('unplugged')
       return {
-        ...{ at: this.time, machine: this.node.machine, cpuMilli: 3000, tasksCpuMilli: 1000, cards: [] },
-        ...{ availableMemoryMiB: 60_000, diskReadRate: 0, diskWriteRate: 0, receiveRate: 0, sendRate: 0 },
+        ...readingOf(this.node.machine, {
+          at: this.time,
+          cpuMilli: 3000,
+          tasksCpuMilli: 1000,
+          availableMemoryMiB: 60_000,
+        }),
         tasks: Object.fromEntries([...this.running.keys()].map((id) => [id, this.usage])),
       }
     }

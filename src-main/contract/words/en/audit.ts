@@ -1,5 +1,5 @@
 import type { AuditEntries } from '../../../model/notices'
-import { formatResources } from '../../../model/units'
+import { formatDuration, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
 
 const MOST_NAMED = 6
@@ -23,6 +23,10 @@ export const auditEntries: Words<AuditEntries> = {
   nodeAdded: ({ name }) => `Added the node ${name}.`,
   nodeChanged: ({ name, offer, label, rack }) =>
     `Set ${name} to offer ${formatResources(offer)}${label && `, with the label ${label}`}${rack && `, in the rack ${rack}`}.`,
+  nodeTakenBack: ({ name, seconds }) => `Took ${name} back for ${formatDuration(seconds)}.`,
+  nodeDrained: ({ name }) => `Began to drain ${name}.`,
+  nodeResumed: ({ name }) => `Let ${name} take work again.`,
+  jobResized: ({ id, size }) => `Resized job ${id} to ${formatResources(size)}.`,
   nodeReconnected: ({ name }) => `Logged in afresh to ${name}.`,
   nodeDeclaredLost: ({ name }) => `Declared ${name} lost.`,
   nodeRemoved: ({ name, outputsDeleted }) =>

@@ -1,13 +1,16 @@
 import type { ControllerErrors, InputErrors, QueueErrors } from '../../../model/notices'
-import { formatPercentage, formatResources } from '../../../model/units'
+import { formatMemory, formatPercentage, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
-import { amountOf, count, whoIn } from './jobs'
+import { amountOf, cardsInWords, count, whoIn } from './jobs'
 
 export const inputErrors: Words<InputErrors> = {
   badRequest: ({ field, detail }) => `The request is not valid${field && ` at ${field}`}. ${detail}`,
   badCpus: ({ text }) => `"${text}" is not a number of CPUs. Write it like 4 or 0.5.`,
   badMemory: ({ text }) => `"${text}" is not an amount of memory. Give a unit, like 512M or 4G.`,
   badDuration: ({ text }) => `"${text}" is not a length of time. Write it like 90m, 2h or 1:30:00.`,
+  badRate: ({ text }) => `"${text}" is not a rate. Give a unit, like 200M for MiB a second, or 1 Gbit/s.`,
+  badHours: ({ text }) =>
+    `"${text}" does not give working hours. Write them like Mon-Fri 9:00-18:00 or Mon-Fri 9am-6pm.`,
   badName: ({ text }) => `"${text}" cannot be a name. Use 1 to 64 letters, digits, - and _.`,
   badVariable: ({ text }) =>
     `"${text}" does not set a variable. Write NAME=value, with letters, digits and _ in the name.`,
@@ -34,6 +37,19 @@ export const inputErrors: Words<InputErrors> = {
   notYourJob: ({ id }) => `Job ${id} is another member's, and you do not administer its queue.`,
   fitsNoNode: ({ request, largest }) =>
     `No node that it may use can hold ${formatResources(request)}. The largest that fits is ${formatResources(largest)}.`,
+  noSuchCards({ request, nodes }) {
+    const most = nodes.map((card) => `${card.count} × ${card.model} of ${formatMemory(card.memoryMiB)}`)
+    return `No node that it may use has ${cardsInWords(request)}. ${most.length > 0 ? `The most on one node is ${most.join(', or ')}.` : 'None has a GPU that Labyard can use.'}`
+  },
+  shareOfOneCard: () =>
+    'GPU memory asks for a part of one card. Give that or a number of whole GPUs, not both.',
+  modelWithoutGpus: () => 'A GPU model needs a number of GPUs, or an amount of GPU memory.',
+  notRunning: ({ id }) => `Job ${id} has no running task to resize.`,
+  whichTask: ({ id }) => `Job ${id} has several running tasks. Say which one.`,
+  noRoomToGrow: ({ node, resource, most }) =>
+    `${node} has room for the task to hold ${amountOf(resource, most)}, and no more.`,
+  belowItsUse: ({ memoryMiB }) => `The task is using ${formatMemory(memoryMiB)}. Leave it at least that.`,
+  notYourNode: ({ name }) => `Only the owner of ${name} or an admin may do this.`,
 }
 
 export const queueErrors: Words<QueueErrors> = {

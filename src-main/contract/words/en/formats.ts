@@ -69,6 +69,9 @@ const queueSettings: Record<QueueSetting, string> = {
   guaranteeTimeoutSeconds: 'wait before preempting for the guarantee',
   fairShareTimeoutSeconds: 'wait before preempting for the fair share',
   fairShareThresholdPercent: 'fair share threshold',
+  strictMemory: 'strict memory limit',
+  virtualMemoryRatio: 'limit on virtual memory',
+  logLimitMiB: 'limit on log size',
   labels: 'allowed labels',
   defaultLabel: 'default label',
 }

@@ -1,6 +1,7 @@
-import type { Endings, WaitingReasons } from '../../../model/notices'
+import type { CardRequest } from '../../../model/gpu'
+import type { Endings, TaskWarnings, WaitingReasons } from '../../../model/notices'
 import type { ResourceKind } from '../../../model/resources'
-import { formatAmount, formatDuration, formatResources } from '../../../model/units'
+import { formatAmount, formatDuration, formatMemory, formatRate, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
 
 export const amountOf = (resource: ResourceKind, amount: number): string =>
@@ -12,6 +13,16 @@ export function whoIn({ queue, member }: { queue: string; member: string | null 
   if (member === null) return queue === 'root' ? 'The lab' : queue
   return queue === 'root' ? member : `In ${queue}, ${member}`
 }
+
+export function cardsInWords({ count: cards, memoryMiB, model }: CardRequest): string {
+  const noun = model ? `${model} GPU` : 'GPU'
+  return memoryMiB === undefined ? count(cards, `whole ${noun}`) : `${formatMemory(memoryMiB)} on one ${noun}`
+}
+
+const RESOURCE_NAMES = { cpuMilli: 'CPU', memoryMiB: 'memory', diskRate: 'disk', networkRate: 'network' }
+
+const heldOver = (heldMiB: number | null, askedMiB: number): string =>
+  `${heldMiB === null ? 'more than' : `${formatMemory(heldMiB)}, more than`} the ${formatMemory(askedMiB)} that it asked for`
 
 const EXIT_HINTS: Record<number, string> = {
   126: 'the program could not be run',
@@ -31,6 +42,22 @@ export const waitingReasons: Words<WaitingReasons> = {
     `It needs ${amountOf(resource, needed)}. Running jobs leave at most ${formatAmount(resource, mostFree)} free on a node that could take it.`,
   outsideUse: ({ resource, needed, node, outside }) =>
     `It needs ${amountOf(resource, needed)}. It would fit on ${node}, but work outside Labyard uses ${formatAmount(resource, outside)} there.`,
+  underPressure: ({ resource, node }) =>
+    `It would fit on ${node}, but that node is under ${RESOURCE_NAMES[resource]} pressure, which the job would add to.`,
+  trafficFull: ({ resource, node, needed, used, capacity }) =>
+    `It needs ${formatRate(needed)} of ${RESOURCE_NAMES[resource]} traffic. It would fit on ${node}, but ${formatRate(used)} of its ${formatRate(capacity)} is in use.`,
+  cardsBusy({ request, booked, outside, unusable, accounts }) {
+    const are = (cards: number) => `${cards} ${cards === 1 ? 'is' : 'are'}`
+    const parts = [
+      booked > 0 && `${are(booked)} booked by other jobs`,
+      outside > 0 &&
+        `${are(outside)} in use outside Labyard${accounts.length > 0 ? ` (${accounts.join(', ')})` : ''}`,
+      unusable > 0 && `${are(unusable)} out of service`,
+    ]
+    return `It needs ${cardsInWords(request)}${request.count > 1 ? ' on one node' : ''}. Of the cards that would do, ${parts.filter(Boolean).join(', ')}.`
+  },
+  failingThere: ({ node, member }) =>
+    `It would fit on ${node}, but ${member}'s tasks have been failing there at once while they work elsewhere. It is tried again shortly.`,
   queueAtMaximum: ({ queue, resource, maximum }) =>
     `It would take ${queue} past its maximum of ${amountOf(resource, maximum)}.`,
   noNodeMatches: ({ label }) =>
@@ -57,12 +84,25 @@ export const endings: Words<Endings> = {
   exited: ({ code }) =>
     `Exited with code ${code}${code in EXIT_HINTS ? `, which usually means ${EXIT_HINTS[code]}` : ''}.`,
   cancelled: () => 'Cancelled.',
-  preempted: ({ node }) => `Preempted on ${node} to give room back. It starts again when there is room.`,
+  preempted: ({ node }) =>
+    `Preempted on ${node}, to give room or the machine back. It starts again when there is room.`,
   timeLimit: ({ seconds }) => `Stopped at its time limit of ${formatDuration(seconds)}.`,
+  outOfMemory: ({ node, heldMiB, askedMiB }) =>
+    `Stopped because ${node} was running out of memory. It held ${heldOver(heldMiB, askedMiB)}. Ask for more, or use less.`,
+  memoryLimit: ({ heldMiB, askedMiB }) =>
+    `Stopped by its queue's strict memory limit. It held ${heldOver(heldMiB, askedMiB)}. Ask for more, or use less.`,
+  virtualLimit: ({ heldMiB, askedMiB }) =>
+    `Stopped by its queue's limit on virtual memory. It mapped ${heldMiB === null ? 'too much' : formatMemory(heldMiB)} for a request of ${formatMemory(askedMiB)}. Ask for more memory.`,
   noFolder: ({ folder, node }) =>
     `The working folder ${folder} does not exist on ${node}, or may not be entered.`,
   rebooted: ({ node }) => `${node} restarted before the task ended.`,
   vanished: ({ node }) =>
     `Something outside Labyard killed the task's runner or deleted its folder on ${node}, so its exit code is not known.`,
   lost: ({ node }) => `${node} was declared lost, so the result is not known.`,
+}
+
+export const taskWarnings: Words<TaskWarnings> = {
+  idleGpu: ({ seconds }) => `It holds a GPU that has been idle for ${formatDuration(seconds)}.`,
+  strayGpu: ({ cards }) =>
+    `It computes on GPU ${cards.join(', ')}, which it was not given. Leave CUDA_VISIBLE_DEVICES as Labyard sets it.`,
 }

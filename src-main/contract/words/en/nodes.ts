@@ -1,8 +1,9 @@
-import type { NodeErrors } from '../../../model/notices'
+import type { NodeConditions, NodeErrors } from '../../../model/notices'
 import type { OnboardingStep, Question } from '../../../model/onboarding'
-import { formatMemory } from '../../../model/units'
+import { formatBytes, formatMemory } from '../../../model/units'
+import { clockTime } from '../../../model/working-hours'
 import type { Words } from '../catalogue'
-import { count } from './jobs'
+import { amountOf, count } from './jobs'
 
 export const nodeErrors: Words<NodeErrors> = {
   connecting: () => 'Connecting…',
@@ -39,7 +40,7 @@ export const nodeErrors: Words<NodeErrors> = {
     `The login worked, but sh did not start. The account needs a working shell.${output && ` It said: ${output}`}`,
   notLinux: ({ system }) => `Nodes must run Linux, and this machine runs ${system}.`,
   missingTools: ({ tools }) =>
-    `The machine lacks ${tools.join(', ')}. Install coreutils, grep and util-linux there.`,
+    `The machine lacks ${tools.join(', ')}. Install coreutils, grep, awk and util-linux there.`,
   cannotMarkTasks: () =>
     'Labyard follows tasks by their file-lock limit, which it cannot set here. It needs 64-bit Linux with dash, bash or BusyBox as sh, and no "locks" line in limits.conf.',
   cannotInstall: ({ folder, detail }) =>
@@ -57,6 +58,9 @@ export const nodeErrors: Words<NodeErrors> = {
   alreadyAdded: ({ name }) => `This machine is already in the lab, as ${name}.`,
   memoryOverMachine: ({ memoryMiB }) =>
     `The machine has only ${formatMemory(memoryMiB)} of memory. Offer no more than that.`,
+  reserveTakesAll: ({ resource, amount }) =>
+    `The machine has only ${amountOf(resource, amount)}. Reserve less than that.`,
+  cannotPin: ({ name }) => `${name} has no taskset, which pinning needs. Install util-linux there.`,
   nodeBusy: ({ name, tasks }) =>
     `${name} has ${count(tasks, 'unfinished task')}. Cancel or wait, then try again.`,
   nodeHasOutputs: ({ name, folder }) =>
@@ -67,7 +71,38 @@ export const nodeErrors: Words<NodeErrors> = {
   nodeIsConnected: ({ name }) => `${name} is answering, so it is not lost. Cancel its jobs instead.`,
   declaredLost: () => 'Declared lost. Reconnect to use it again, or remove it.',
   noSuchFolder: ({ folder }) => `${folder} does not exist there, or may not be entered.`,
+  logGap: ({ bytes }) =>
+    `[Labyard left out ${formatBytes(bytes)} here, to keep the log within its queue's limit]`,
   logGone: ({ node }) => `The log was on ${node}, and the node or the log has been removed.`,
+}
+
+function moment(time: number): string {
+  const isToday = new Date(time).toDateString() === new Date().toDateString()
+  return new Date(time).toLocaleString(undefined, {
+    dateStyle: isToday ? undefined : 'medium',
+    timeStyle: 'short',
+  })
+}
+
+export const nodeConditions: Words<NodeConditions> = {
+  draining: ({ tasks }) =>
+    tasks > 0
+      ? `Nothing new starts there. It is ready for maintenance once ${count(tasks, 'task')} ${tasks === 1 ? 'has' : 'have'} ended.`
+      : 'Drained, and ready for maintenance. Resume it when you are done.',
+  takenBack: ({ until }) => `Taken back by its owner until ${moment(until)}.`,
+  workingHours: ({ to }) => `Its owner's working hours last until ${clockTime(to)}.`,
+  diskFull: ({ freeMiB, folder }) =>
+    `The disk that holds ${folder} has only ${formatMemory(freeMiB)} free. Tasks start again once there is more.`,
+  tasksFailing: ({ members, until }) =>
+    `Tasks of ${members.join(', ')} fail there at once, although they work on other nodes. See their logs. They are tried there again at ${moment(until)}.`,
+  gpuDriverFailed: ({ detail }) => `Its GPUs cannot be used until nvidia-smi works again. It says: ${detail}`,
+  gpusNotAnswering: () =>
+    'Its GPUs cannot be used, because nvidia-smi does not answer. The driver may be stuck.',
+  cardFailed: ({ detail }) =>
+    `A GPU has failed, and is left out until it recovers. nvidia-smi says: ${detail}`,
+  cardPartitioned: () => 'MIG has partitioned it, and Labyard hands out only whole cards.',
+  cardProhibited: () => 'Its compute mode is Prohibited.',
+  cardUnknown: () => 'nvidia-smi does not say what is on it, so it is not taken to be free.',
 }
 
 export function questionInWords(question: Question): string {

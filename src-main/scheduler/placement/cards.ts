@@ -1,0 +1,141 @@
+import { outsideOn, partOfCard, suits, type Card, type CardReading, type CardRequest } from '../../model/gpu'
+import type { Booking } from '../state'
+import { Smoothed } from './smoothed'
+
+/** Tasks that are taken to have left. */
+export type Gone = (booking: Booking) => boolean
+const NONE: Gone = () => false
+const IDLE_MIB = 64
+
+/** A share counts at the larger of what it asked for and what it uses. */
+function memoryOn(card: Card, { seat, usage }: Booking): number {
+  const asked = seat.job.demand.cards?.memoryMiB
+  return asked === undefined ? card.memoryMiB : Math.max(asked, usage?.gpuMemoryMiB ?? 0)
+}
+
+/** One card, as room for tasks. */
+export class Slot {
+  /** Undefined until it has been read. */
+  reading: CardReading | undefined
+  readonly bookings = new Set<Booking>()
+  private readonly outside = new Smoothed()
+  private readonly computing = new Smoothed()
+
+  constructor(public card: Card) {}
+
+  get isUsable(): boolean {
+    return this.reading?.problem === null
+  }
+
+  /** Someone computes on it outside Labyard, or did a moment ago. */
+  get isTaken(): boolean {
+    return this.computing.value > 0
+  }
+
+  get outsideMiB(): number {
+    return this.outside.value
+  }
+
+  /** The part of it that nothing holds. It is never less than what could really be had. */
+  get room(): number {
+    if (!this.isUsable) return 0
+    const outside = this.isTaken ? partOfCard(this.outsideMiB, this.card.memoryMiB) : 0
+    return Math.max(
+      0,
+      [...this.bookings].reduce((left, booking) => left - this.partOf(booking), 1 - outside),
+    )
+  }
+
+  partOf(booking: Booking): number {
+    return partOfCard(memoryOn(this.card, booking), this.card.memoryMiB)
+  }
+
+  observe(reading: CardReading | undefined, how: 'add' | 'raise'): void {
+    this.reading = reading
+    if (!reading) return
+    const holders = [...this.bookings].map(({ attemptId }) => attemptId)
+    const { memoryMiB, computes } = outsideOn(reading, (attemptId) => holders.includes(attemptId))
+    this.outside[how](memoryMiB)
+    this.computing[how](Number(computes))
+  }
+
+  freeMiB(gone = NONE): number {
+    let free = this.card.memoryMiB - this.outsideMiB
+    for (const booking of this.bookings) if (!gone(booking)) free -= memoryOn(this.card, booking)
+    return free
+  }
+
+  holds(request: CardRequest, gone = NONE): boolean {
+    if (!this.isUsable || !suits(this.card, request)) return false
+    const isEmpty = !this.isTaken && (this.bookings.size === 0 || [...this.bookings].every(gone))
+    if (request.memoryMiB === undefined || (this.reading?.exclusive && !isEmpty)) return isEmpty
+    // An idle card shows a few MiB in use, which must not keep a share from having all of it.
+    return this.freeMiB(gone) >= request.memoryMiB || (isEmpty && this.outsideMiB < IDLE_MIB)
+  }
+}
+
+/** A node's cards. */
+export class Cards {
+  slots: Slot[] = []
+
+  get room(): number {
+    return this.slots.reduce((sum, { room }) => sum + room, 0)
+  }
+
+  update(cards: Card[], bookings: Iterable<Booking>): void {
+    this.slots = cards.map((card) =>
+      Object.assign(this.slots.find((slot) => slot.card.uuid === card.uuid) ?? new Slot(card), { card }),
+    )
+    // A card may have been away for a while.
+    for (const booking of bookings) this.book(booking, 1)
+  }
+
+  observe(readings: CardReading[], how: 'add' | 'raise'): void {
+    for (const slot of this.slots)
+      slot.observe(
+        readings.find(({ uuid }) => uuid === slot.card.uuid),
+        how,
+      )
+  }
+
+  slotsOf({ cards }: Booking): Slot[] {
+    return this.slots.filter(({ card }) => cards.includes(card.uuid))
+  }
+
+  book(booking: Booking, sign: 1 | -1): void {
+    for (const { bookings } of this.slotsOf(booking)) bookings[sign > 0 ? 'add' : 'delete'](booking)
+  }
+
+  /** Whether there are such cards at all, busy or not. */
+  offers(request: CardRequest): boolean {
+    return this.slots.filter(({ card }) => suits(card, request)).length >= request.count
+  }
+
+  hold(request: CardRequest, gone = NONE): boolean {
+    let found = 0
+    for (const slot of this.slots) if (slot.holds(request, gone) && ++found >= request.count) return true
+    return false
+  }
+
+  /**
+   * A share goes to the fullest card that has room, to leave whole cards whole, but beside outside work only if
+   * it must. Whole cards are of one model if they can be, the smallest that will do, and those without a desktop.
+   */
+  choose(request: CardRequest): string[] {
+    const open = this.slots.filter((slot) => slot.holds(request))
+    const lacksMatches = (slot: Slot) =>
+      Number(open.filter(({ card }) => card.model === slot.card.model).length < request.count)
+    const order = (a: Slot, b: Slot) =>
+      request.memoryMiB === undefined
+        ? lacksMatches(a) - lacksMatches(b) ||
+          a.card.memoryMiB - b.card.memoryMiB ||
+          a.card.model.localeCompare(b.card.model) ||
+          b.freeMiB() - a.freeMiB()
+        : Number(a.isTaken) - Number(b.isTaken) || a.freeMiB() - b.freeMiB()
+    return open
+      .sort(order)
+      .slice(0, request.count)
+      .sort((a, b) => a.card.index - b.card.index)
+      .map(({ card }) => card.uuid)
+  }
+}
