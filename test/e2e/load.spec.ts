@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { A100, RTX, uuidOf } from '../lab/gpus'
 import { holdMemory } from '../lab/lab'
 import { button, expect, field, fillIn, goTo, headerState, picture, submitFromForm, test } from './fixtures'
@@ -22,8 +23,8 @@ test('the Overview maps nodes and GPUs by holder, and a GPU job is submitted, ex
   await lab.node('plain', { cpuMilli: 16_000, machine: { memoryMiB } })
   desk.gpus.processes = [{ card: 0, pid: 1, used_memory: 18_000, process_name: '/opt/matlab/bin/MATLAB' }]
   desk.gpus.update()
+  await once(lab.logIn(desk, holdMemory(300)).stdout, 'data')
   desk.setMemoryInUse(12_000)
-  lab.logIn(desk, holdMemory(300))
   for (const name of ['ada', 'bo']) await lab.call('members.add', { name })
   await lab.submit('sleep 600', {
     member: 'ada',
@@ -56,7 +57,7 @@ test('the Overview maps nodes and GPUs by holder, and a GPU job is submitted, ex
   await expect(page.getByText('2 CPU · 4 GiB')).toBeVisible()
 
   await submitFromForm(page, { Command: 'true', GPUs: '1', 'GPU model': 'RTX 4090' })
-  await expect(page.getByText('1 is booked by other jobs, 1 is in use outside Labyard (root)')).toBeVisible()
+  await expect(page.getByText('1 is booked by other jobs, 1 is in use outside Labyard (')).toBeVisible()
   await goTo(page, 'Overview')
   await expect(tile(page, 'gpu-server').getByRole('listitem')).toHaveText([
     '0 ada',

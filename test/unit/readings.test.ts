@@ -137,10 +137,22 @@ test('a census names who is behind outside use, without Labyard’s tasks', () =
     ...['account /proc/5 bo', 'account /proc/6 bo', 'account /proc/7 lab'],
   ]
   const census = new Census()
-  for (const t of [1, 11]) census.note(lines(t), new Set(['7']))
+  for (const t of [1, 11]) census.note(lines(t), new Set(['7']), { cpuMilli: 0, memoryMiB: 0 })
   const bo = { account: 'bo', cpuMilli: 2000, memoryMiB: 1100, programs: ['matlab', 'tmux: a) b'] }
   expect(census.holders({ cpuMilli: 2100, memoryMiB: 2000 })).toEqual([bo])
   expect(census.holders({ cpuMilli: 0, memoryMiB: 550 })).toEqual([{ ...bo, cpuMilli: 0, memoryMiB: 550 }])
+})
+
+test('a census is taken soon for new outside use, and ever more rarely for use that none explains', () => {
+  const census = new Census()
+  const taken = []
+  for (let second = 0; second < 300; second++) {
+    const outside = { cpuMilli: second < 50 ? 0 : 1000, memoryMiB: 900 }
+    if (!census.isDue(outside, 8192, second * 1000)) continue
+    census.note([], new Set(), outside)
+    taken.push(second)
+  }
+  expect(taken).toEqual([0, 50, 60, 80, 120, 200])
 })
 
 test('what a node can enforce, and its devices’ speeds, are read from its files', () => {

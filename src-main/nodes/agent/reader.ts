@@ -3,7 +3,7 @@ import type { Card } from '../../model/gpu'
 import { outsideUseIn, type Reading } from '../../model/reading'
 import type { AttemptEnd } from '../executor'
 import { parseAbilities } from '../readings/abilities'
-import { Census } from '../readings/census'
+import { Census, type Use } from '../readings/census'
 import { Meter } from '../readings/meter'
 import { parseDiskLine, parseSample, type Sample } from '../readings/sample'
 import type { AgentChannel } from './channel'
@@ -16,11 +16,9 @@ const FIRST_INTERVAL_MS = 200
 /** How long the first reading waits to hear of the cards. */
 const FIRST_CARDS_MS = 4000
 /** Milliseconds between the parts of a reading that cost the node too much to be taken each time. */
-const EVERY = { disk: 11_000, abilities: 300_000, census: 120_000, censusWhenPuzzled: 10_000 }
+const EVERY = { disk: 11_000, abilities: 300_000 }
 /** After this long without an answer from df, the free space is unknown. */
 const DISK_STALE_MS = 40_000
-/** In cores. */
-const PUZZLING_RISE = 0.5
 
 /** Takes one node's readings: /proc each time, and the costly parts in turn. */
 export class Reader {
@@ -30,8 +28,6 @@ export class Reader {
   private readonly askedAt = new Map<string, number>()
   private found: ReturnType<typeof parseAbilities> | undefined
   private disk: { space: Reading['disk']; at: number } | undefined
-  /** The least that the census has left unexplained since it was taken. The kernel's own memory always is. */
-  private unexplained = 0
 
   constructor(
     private readonly channel: AgentChannel,
@@ -63,7 +59,7 @@ export class Reader {
 
     const { size, ...rest } = metered
     const outside = outsideUseIn(metered, size.memoryMiB)
-    this.takeCensus(sample, this.census.unexplained(outside))
+    if (this.census.isDue(outside, size.memoryMiB, metered.at)) this.takeCensus(sample, outside)
     return {
       ...rest,
       ...this.gpus.latest,
@@ -102,14 +98,8 @@ export class Reader {
     void this.probes.run('shares', ...entries).then((lines) => this.meter.memory.note(lines ?? [], sample))
   }
 
-  private takeCensus({ tasks }: Sample, unexplained: number): void {
-    this.unexplained = Math.min(this.unexplained, unexplained)
-    const isPuzzled = unexplained > this.unexplained + PUZZLING_RISE
-    if (!this.isDue('census', isPuzzled ? EVERY.censusWhenPuzzled : EVERY.census)) return
+  private takeCensus({ tasks }: Sample, outside: Use): void {
     const tasksPids = new Set([...tasks.values()].flatMap(({ residentKiB }) => [...residentKiB.keys()]))
-    void this.probes.run('census').then((lines) => {
-      if (lines) this.census.note(lines, tasksPids)
-      this.unexplained = Infinity
-    })
+    void this.probes.run('census').then((lines) => lines && this.census.note(lines, tasksPids, outside))
   }
 }

@@ -4,9 +4,11 @@ import { accountsIn, count, statFields, sum, valueAfter } from './text'
 
 const MOST_HOLDERS = 8
 const MOST_PROGRAMS = 3
+const PUZZLING = { cpuMilli: 500, memoryMiB: 100, memoryPart: 0.02 }
+const [SOONEST_MS, LATEST_MS] = [5000, 120_000]
 const LEAST = { cpuMilli: 50, memoryMiB: 64 }
 
-type Use = Pick<OutsideHolder, 'cpuMilli' | 'memoryMiB'>
+export type Use = Pick<OutsideHolder, 'cpuMilli' | 'memoryMiB'>
 type Process = Use & { name: string; account: string }
 
 /** As machines are built: about 4 GiB for each core. */
@@ -16,11 +18,16 @@ const totalOf = (uses: Use[], kind: keyof Use): number => sum(uses.map((use) => 
 
 /** Finds out who is behind a node's outside use, from occasional lists of all its processes. */
 export class Census {
+  private askedAt = -Infinity
+  private patienceMs = SOONEST_MS
+  /** Memory that belongs to no listed process, which is no reason to look again. */
+  private kernelMiB = 0
   private uptime = 0
   private ticks = new Map<string, number>()
   private accounts: OutsideHolder[] = []
 
-  note(lines: string[], tasksPids: Set<string>): void {
+  /** `outside` is from the reading just before the list was taken. */
+  note(lines: string[], tasksPids: Set<string>, outside: Use): void {
     const uptime = valueAfter(lines, 'uptime ') ?? 0
     const pageKiB = valueAfter(lines, 'KernelPageSize:') ?? 4
     const owners = accountsIn(lines)
@@ -50,6 +57,7 @@ export class Census {
       memoryMiB: totalOf(processes, 'memoryMiB'),
       programs: [...new Set(processes.sort(heaviestFirst).map(({ name }) => name))].slice(0, MOST_PROGRAMS),
     }))
+    this.kernelMiB = this.unexplained(outside).memoryMiB
   }
 
   /** The list may be a minute old and counts shared pages twice, so it is scaled down to what is in use now. */
@@ -67,9 +75,22 @@ export class Census {
       .slice(0, MOST_HOLDERS)
   }
 
-  /** How much of the outside use nobody on the list accounts for, in cores or their worth of memory. */
-  unexplained(outside: Use): number {
+  /** Whether to take a new list: soon when there is use that this one does not explain, and ever later if none does. */
+  isDue(outside: Use, totalMemoryMiB: number, now: number): boolean {
+    const { cpuMilli, memoryMiB } = this.unexplained(outside)
+    this.kernelMiB = Math.min(this.kernelMiB, memoryMiB)
+    const isPuzzled =
+      cpuMilli > PUZZLING.cpuMilli ||
+      memoryMiB > this.kernelMiB + Math.max(PUZZLING.memoryMiB, totalMemoryMiB * PUZZLING.memoryPart)
+    if (!isPuzzled) this.patienceMs = SOONEST_MS
+    if (Math.abs(now - this.askedAt) < (isPuzzled ? this.patienceMs : LATEST_MS)) return false
+    this.askedAt = now
+    this.patienceMs = Math.min(LATEST_MS, this.patienceMs * 2)
+    return true
+  }
+
+  private unexplained(outside: Use): Use {
     const missing = (kind: keyof Use) => Math.max(0, outside[kind] - totalOf(this.accounts, kind))
-    return weightOf({ cpuMilli: missing('cpuMilli'), memoryMiB: missing('memoryMiB') })
+    return { cpuMilli: missing('cpuMilli'), memoryMiB: missing('memoryMiB') }
   }
 }
