@@ -75,7 +75,8 @@ export interface LogChunk {
 }
 
 export interface CardView extends Card {
-  state: 'free' | 'booked' | 'outside' | 'unusable'
+  /** A `closed` card may be idle, but its node is unreachable or takes no work. */
+  state: 'free' | 'booked' | 'outside' | 'unusable' | 'closed'
   usedMiB: number | null
   busyPercent: number | null
   problem: Notice | null

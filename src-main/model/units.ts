@@ -16,6 +16,11 @@ export function parseCpus(text: string, field = 'cpuMilli'): number {
   return Math.round(Number(text) * 1000)
 }
 
+export function parseNumber(text: string): number {
+  if (!new RegExp(`^-?${NUMBER}$`).test(text.trim())) throw new Refusal('badNumber', { text })
+  return Number(text)
+}
+
 export function parseInteger(text: string, field?: string): number {
   if (!/^[-+]?\d{1,15}$/.test(text.trim())) throw new Refusal('badNumber', { text }, field)
   return Number(text)

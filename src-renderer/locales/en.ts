@@ -109,6 +109,7 @@ export default {
       booked: 'Booked',
       outside: 'Outside work',
       unusable: 'Out of service',
+      closed: 'Not on offer',
       partitioned: 'MIG',
     },
     named: 'GPU {index}, {model}',

@@ -60,7 +60,8 @@ li {
 li.free {
   color: var(--good);
 }
-li.unusable {
+li.unusable,
+li.closed {
   border-style: dashed;
   border-color: var(--edge);
   color: var(--muted);

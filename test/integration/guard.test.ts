@@ -49,7 +49,7 @@ test('mapping far more than the request is stopped only where the queue asks for
   const maps = `perl -e '$|=1; vec($a, 0, 8) = 1; sysread STDIN, $a, 1 << 30; print "mapped"; sleep 600'`
   const free = await lab.submit(maps)
   await expect.poll(() => lab.log(free)).toBe('mapped')
-  await lab.editQueues((plan) => (plan.root.virtualMemoryRatio = 2.1))
+  await lab.json('queue', 'set', 'root', '--virtual-ratio', 'on')
   const { tasks } = await lab.ended(await lab.submit(maps))
   expect(tasks[0].ending).toMatchObject({
     code: 'virtualLimit',
@@ -62,7 +62,7 @@ test.for(['/bin/dash', '/bin/busybox'])(
   'a long log keeps its start and its end within the limit, in %s',
   async (sh, { lab }) => {
     const machine = await lab.node('one', { machine: { sh } })
-    await lab.editQueues((plan) => (plan.root.logLimitMiB = 4))
+    await lab.json('queue', 'set', 'default', '--log-size', '4M')
     const id = await lab.submit('seq 3000000')
     const { state, tasks } = await lab.ended(id)
     const folder = dirname(machine.path(tasks[0].folder))

@@ -38,7 +38,7 @@ test('a parent of 1 GiB with ten forked children counts as about 1 GiB, even und
   lab,
 }) => {
   await lab.node('one')
-  await lab.editQueues((plan) => (plan.root.strictMemory = true))
+  await lab.json('queue', 'set', 'default', '--strict-memory')
   const id = await lab.submit(holdMemory(1024, 10), { memoryMiB: 1200 })
   const task = async () => (await lab.job(id)).tasks[0]
   await expect.poll(async () => (await task()).usage?.processes).toBe(11)

@@ -3,6 +3,7 @@ import type { Client } from '../../contract/api'
 import { splitList } from '../../model/names'
 import {
   ORDERINGS,
+  USUAL_VIRTUAL_RATIO,
   type Acl,
   type Guarantee,
   type Maximum,
@@ -22,7 +23,7 @@ import {
 import { parseGuarantee, parseMaximum } from '../../model/queues/notation'
 import { findQueue } from '../../model/queues/routing'
 import { resolveQueues, type Queue } from '../../model/queues/tree'
-import { formatResources } from '../../model/units'
+import { formatResources, parseMemory, parseNumber } from '../../model/units'
 import { parsedBy, runsWithController, table, when, wholeNumber, type Output } from '../run'
 import { addHadoopCommands, SHARE_COLUMNS, shareCells } from './hadoop'
 
@@ -34,6 +35,9 @@ interface QueueOptions {
   submit?: Acl
   administer?: Acl
   default?: boolean
+  strictMemory?: boolean
+  virtualRatio?: number | 'none'
+  logSize?: number
 }
 
 function parseAcl(text: string): Acl {
@@ -55,6 +59,14 @@ const withSettings = (command: Command): Command =>
     .option('--submit <who>', 'who may submit, like "ada,@vision" or "*"', parseAcl)
     .option('--administer <who>', 'who may cancel, reprioritise and move its jobs', parseAcl)
     .option('--default', 'send jobs here that name no queue')
+    .option('--strict-memory', 'stop a task as soon as it is over its memory request')
+    .option('--no-strict-memory', 'only when its node runs short')
+    .option(
+      '--virtual-ratio <ratio>',
+      `how many times its request a task may map, "on" for ${USUAL_VIRTUAL_RATIO}, or "none"`,
+      parsedBy((text) => (text === 'none' ? text : text === 'on' ? USUAL_VIRTUAL_RATIO : parseNumber(text))),
+    )
+    .option('--log-size <size>', 'a longer log keeps its start and its end', parsedBy(parseMemory))
 
 function applySettings(
   plan: QueuePlan,
@@ -71,6 +83,9 @@ function applySettings(
     administer = config.adminAcl,
   } = options
   Object.assign(config, { ordering, submitAcl: submit, adminAcl: administer })
+  const { strictMemory = config.strictMemory, logSize = config.logLimitMiB, virtualRatio } = options
+  Object.assign(config, { strictMemory, logLimitMiB: logSize })
+  if (virtualRatio !== undefined) config.virtualMemoryRatio = virtualRatio === 'none' ? null : virtualRatio
   if (maximum) setShare(config, label, { maximum })
   if (guarantee) setShare(config, label, { guarantee })
   if (guarantee && parent && !parent.config.allowUnassigned) rebalance(parent.config, label, config)

@@ -16,17 +16,9 @@ const sumOrUnknown = (values: (number | null)[]): number | null =>
 function useOf(card: CardReading, attemptId: string, isShare: boolean): GpuUse {
   if (card.problem) return { gpuMemoryMiB: null, gpuPercent: null }
   const own = card.processes.filter((process) => process.attemptId === attemptId)
-  // A whole card's use is its holder's even if the process is not recognised, as one in a container is not.
-  if (!isShare)
-    return {
-      gpuMemoryMiB:
-        (own.length > 0 ? sumOrUnknown(own.map(({ memoryMiB }) => memoryMiB)) : null) ?? card.usedMiB,
-      gpuPercent: card.busyPercent,
-    }
-  return {
-    gpuMemoryMiB: sumOrUnknown(own.map(({ memoryMiB }) => memoryMiB)),
-    gpuPercent: own.length > 0 ? card.busyPercent : 0,
-  }
+  const ownMiB = sumOrUnknown(own.map(({ memoryMiB }) => memoryMiB))
+  // All that happens on a whole card is its holder's doing, even in a process that is not recognised as theirs.
+  return { gpuMemoryMiB: ownMiB, gpuPercent: isShare && own.length === 0 ? 0 : card.busyPercent }
 }
 
 /** Follows what one attempt does with the cards, its own and others. */

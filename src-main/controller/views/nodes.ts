@@ -12,13 +12,22 @@ import type { Call } from '../call'
 import type { Lab } from '../lab'
 import type { LiveNode } from '../nodes/live-node'
 
-function cardView(slot: Slot): CardView {
+function cardView(slot: Slot, { ready }: Host): CardView {
   const { card, reading, isUsable, isTaken } = slot
   const bookings = [...slot.bookings]
   const outside = reading && outsideOn(reading, (id) => bookings.some(({ attemptId }) => attemptId === id))
   return {
     ...card,
-    state: bookings.length > 0 ? 'booked' : !isUsable ? 'unusable' : isTaken ? 'outside' : 'free',
+    state:
+      bookings.length > 0
+        ? 'booked'
+        : !isUsable
+          ? 'unusable'
+          : isTaken
+            ? 'outside'
+            : ready
+              ? 'free'
+              : 'closed',
     usedMiB: reading?.usedMiB ?? null,
     busyPercent: reading?.busyPercent ?? null,
     problem: reading?.problem ?? null,
@@ -57,7 +66,7 @@ export function nodeView(lab: Lab, node: LiveNode): NodeView {
   const { record, state, problems, unreachableSince, reading } = node
   const { name, ssh, machine, settings } = record
   const host = lab.context.scheduler.host(record.id)
-  const cards = host.cards.slots.map(cardView)
+  const cards = host.cards.slots.map((slot) => cardView(slot, host))
   // People count cards, so here a card that is partly held is held.
   const counted = (amounts: Resources, ...states: CardView['state'][]) => ({
     ...amounts,

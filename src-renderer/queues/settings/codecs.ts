@@ -1,5 +1,4 @@
 import { splitList } from '../../../src-main/model/names'
-import { Refusal } from '../../../src-main/model/notices'
 import * as config from '../../../src-main/model/queues/config'
 import { formatAmounts, formatMeasure, parseAmounts } from '../../../src-main/model/queues/notation'
 import {
@@ -8,6 +7,7 @@ import {
   parseDuration,
   parseInteger,
   parseMemory,
+  parseNumber,
 } from '../../../src-main/model/units'
 import { t } from '../../app/i18n'
 
@@ -16,11 +16,6 @@ export interface Codec<Value> {
   format(value: Value): string
   parse?(text: string): Value
   choices?: readonly Value[]
-}
-
-function parseNumber(text: string): number {
-  if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) throw new Refusal('badNumber', { text })
-  return Number(text)
 }
 
 const number = { format: String, parse: parseNumber }
