@@ -1,10 +1,11 @@
 import { isModel } from '../model/gpu'
 import { Refusal, type InputErrors } from '../model/notices'
 import { mayAskFor } from '../model/queues/tree'
-import { coverage, shortage } from '../model/resources'
+import { coverage, shortage, sumResources } from '../model/resources'
 import type { Ledger } from './ledger'
 import { mayUse } from './placement/filters'
 import type { Host } from './placement/host'
+import { countsAsRunning } from './queues/job-limits'
 import { COUNTING, maximumInTheWay } from './queues/share-limits'
 import type { QueuedJob, Seat } from './state'
 
@@ -58,4 +59,25 @@ export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
   const maximums = possible.map((seat) => maximumInTheWay(seat, COUNTING.nothing))
   if (maximums[0] && maximums.every(Boolean))
     throw new Refusal('overQueueMaximum', maximums[0], maximums[0].resource)
+}
+
+export const couldStartAlone = ({ seats }: QueuedJob): boolean =>
+  seats.some(
+    (seat) =>
+      !maximumInTheWay(seat, COUNTING.nothing) && allowedHosts(seat).some((host) => host.couldHold(seat)),
+  )
+
+/** Refuses a move to a queue that has no place for the job as it stands. `job` must be counted out. */
+export function checkMove(ledger: Ledger, job: QueuedJob, moved: QueuedJob): void {
+  checkAdmissible(ledger, moved)
+  const hold = countsAsRunning(job) && ledger.jobCounts.holdOn(moved)
+  if (hold) throw Refusal.of({ ...hold, field: 'queue' })
+  for (const { host } of job.bookings) {
+    const together = [...job.bookings].filter((other) => other.host.label === host.label)
+    const maximum = maximumInTheWay({
+      ...ledger.seatOn(host, moved),
+      need: sumResources(together.map(({ request }) => request)),
+    })
+    if (maximum) throw new Refusal('queueAtMaximum', maximum, 'queue')
+  }
 }

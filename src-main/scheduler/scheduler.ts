@@ -1,20 +1,17 @@
 import type { CardReading } from '../model/gpu'
 import { known } from '../model/known'
 import type { LabNode } from '../model/node'
-import { Refusal, type WaitingReason } from '../model/notices'
+import type { WaitingReason } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import { roundedMemory } from '../model/queues/limits'
 import type { Reading, TaskUsage } from '../model/reading'
-import { sumResources, type Resources } from '../model/resources'
-import { allowedHosts, checkAdmissible } from './admission'
+import type { Resources } from '../model/resources'
+import { checkAdmissible, checkMove, couldStartAlone } from './admission'
 import { serveClaims } from './claims'
 import { Ledger } from './ledger'
 import { Host } from './placement/host'
-import { Smoothed } from './placement/smoothed'
 import { restoreShares } from './preemption/restore'
 import { rotateSlices } from './preemption/slices'
-import { countsAsRunning } from './queues/job-limits'
-import { COUNTING, maximumInTheWay } from './queues/share-limits'
 import { whyWaiting } from './reasons'
 import { checkResize } from './resizing'
 import { Round } from './round'
@@ -83,28 +80,12 @@ export class Scheduler {
 
   /** Whether a task that is about to be launched may still have its cards, given a fresh reading of them. */
   recheckCards(booking: Booking, cards: CardReading[]): boolean {
-    const { host, seat } = booking
-    host.recheckCards(cards)
     this.ledger.epoch++
-    const slots = host.cards.slotsOf(booking)
-    const request = known(seat.job.demand.cards)
-    return (
-      slots.length === request.count &&
-      slots.every((slot) => slot.holds(request, (other) => other === booking))
-    )
+    return booking.host.recheckCards(booking, cards)
   }
 
   observeUse(booking: Booking, usage: TaskUsage): void {
-    booking.host.book(booking, -1)
-    booking.usage = usage
-    if (!booking.recentUse) {
-      booking.recentUse = { cpuMilli: new Smoothed(), memoryMiB: new Smoothed() }
-      booking.recentUse.cpuMilli.add(
-        Math.min(booking.held.cpuMilli, booking.seat.job.demand.expected?.cpuMilli ?? 0),
-      )
-    }
-    for (const kind of ['cpuMilli', 'memoryMiB'] as const) booking.recentUse[kind].add(usage[kind])
-    booking.host.book(booking, 1)
+    booking.host.observeUse(booking, usage)
     this.ledger.epoch++
   }
 
@@ -128,10 +109,7 @@ export class Scheduler {
 
   /** Whether the job would start on today's nodes if Labyard ran nothing else. */
   couldStartAlone(demand: Demand): boolean {
-    return this.seated(demand, 1, false).seats.some(
-      (seat) =>
-        !maximumInTheWay(seat, COUNTING.nothing) && allowedHosts(seat).some((host) => host.couldHold(seat)),
-    )
+    return couldStartAlone(this.seated(demand, 1, false))
   }
 
   addJob(demand: Demand, waitingTasks = demand.taskCount, hasStarted = false): void {
@@ -147,7 +125,8 @@ export class Scheduler {
     for (const claim of job.claims) ledger.countClaim(claim, -1)
     ledger.countWhole(job, -1, this.now)
     try {
-      if (demand.queue !== job.demand.queue) this.checkMove(job, this.seated(demand, job.waitingTasks, false))
+      if (demand.queue !== job.demand.queue)
+        checkMove(ledger, job, this.seated(demand, job.waitingTasks, false))
       job.demand = demand
     } finally {
       ledger.countWhole(ledger.seat(job), 1, this.now)
@@ -248,20 +227,6 @@ export class Scheduler {
       if (ledger.claims.size === 0 || (round.decisions.length === decisions && ledger.claims.size === claims))
         break
       ledger.epoch++
-    }
-  }
-
-  private checkMove(job: QueuedJob, moved: QueuedJob): void {
-    checkAdmissible(this.ledger, moved)
-    const hold = countsAsRunning(job) && this.ledger.jobCounts.holdOn(moved)
-    if (hold) throw Refusal.of({ ...hold, field: 'queue' })
-    for (const { host } of job.bookings) {
-      const together = [...job.bookings].filter((other) => other.host.label === host.label)
-      const maximum = maximumInTheWay({
-        ...this.ledger.seatOn(host, moved),
-        need: sumResources(together.map(({ request }) => request)),
-      })
-      if (maximum) throw new Refusal('queueAtMaximum', maximum, 'queue')
     }
   }
 

@@ -91,7 +91,7 @@ test('on a desk, tasks give way to the accountâ€™s own desktop, and to anotherâ€
   await vm.run('lab', 'systemctl --user stop desktop')
 
   vm.ssh('owner', spin('owner'))
-  await expect.poll(() => shareOf('owner')).toSatisfy((share) => share > 0.4 && share < 0.6)
+  await expect.poll(() => shareOf('owner')).toSatisfy((share) => share > 0.4 && share < 0.9)
   await vm.run('root', 'systemctl set-property user-1000.slice CPUWeight=1')
   await expect.poll(() => shareOf('owner')).toBeGreaterThan(0.94)
 })

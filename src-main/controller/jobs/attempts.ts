@@ -2,14 +2,13 @@ import { attemptIdFrom, type Attempt } from '../../model/job'
 import { known } from '../../model/known'
 import { rootOf } from '../../model/node'
 import type { Reading } from '../../model/reading'
-import { problemOf } from '../../model/notices'
 import { bareEnd, type AttemptEnd, type Executor } from '../../nodes/executor'
 import type { Booking, Decision } from '../../scheduler/state'
 import type { Context } from '../context'
 import type { LiveNode, TaskKeeper } from '../nodes/live-node'
 import { coresFor } from './cores'
 import type { Jobs } from './jobs'
-import { launchOrder } from './launch-order'
+import { launchOnNode } from './launch'
 import type { LiveAttempt, LiveJob } from './live-job'
 import { sendIntent, sendSize, stopForGood } from './orders'
 import { judge, observeAttempt } from './task-watch'
@@ -175,36 +174,9 @@ export class Attempts implements TaskKeeper {
   }
 
   private async launch(attempt: LiveAttempt, executor: Executor, which: 'first' | 'again'): Promise<void> {
-    const { record, job, node } = attempt
-    attempt.launching = true
-    try {
-      // The id must be on disk before the node hears of it, or a crash here would run the task again under another.
-      await this.context.store.committed()
-      if (job.record.cancelRequested) return stopForGood(executor, record.id)
-      if (record.grant.cards.length > 0 && !(await this.stillHasCards(attempt, executor)))
-        return this.withdraw(attempt, which)
-      await executor.launch(launchOrder(attempt))
-      this.confirm(attempt)
-    } catch (error) {
-      const problem = problemOf(error)
-      if (problem.code !== 'launchRefused') return
-      node.markUnhealthy(problem)
-      this.withdraw(attempt, which)
-    } finally {
-      attempt.launching = false
-    }
-  }
-
-  /** Someone may have started on a card since it was last read. */
-  private async stillHasCards({ booking, node, record }: LiveAttempt, executor: Executor): Promise<boolean> {
-    const gpus = await executor.readGpus()
-    node.noteGpus(gpus)
-    return record.cause === null && this.context.scheduler.recheckCards(booking, gpus.cards)
-  }
-
-  /** Returns a task that did not start to its queue. */
-  private withdraw(attempt: LiveAttempt, which: 'first' | 'again'): void {
-    if (!attempt.job.attempts.has(attempt)) return
+    const outcome = await launchOnNode(this.context, attempt, executor)
+    if (outcome === 'started') this.confirm(attempt)
+    if (outcome !== 'notStarted' || !attempt.job.attempts.has(attempt)) return
     // After a repeat, an earlier launch could yet arrive, so only the node can say that it will not run.
     if (which === 'again') return this.preempt(attempt)
     this.context.store.jobs.deleteAttempt(attempt.record)

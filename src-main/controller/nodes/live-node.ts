@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Cancel } from '../../model/clock'
 import type { GpuReading } from '../../model/gpu'
 import type { LabNode, NodeState } from '../../model/node'
@@ -223,7 +222,8 @@ export class LiveNode {
     this.retryDelay = FIRST_RETRY_MS
     this.diskFull = isDiskFull(reading.disk, this.diskFull)
     const { machine } = reading
-    if (!isDeepStrictEqual(machine, this.record.machine)) this.save({ ...this.record, machine })
+    if (JSON.stringify(machine) !== JSON.stringify(this.record.machine))
+      this.save({ ...this.record, machine })
     this.context.scheduler.observe(this.record.id, reading)
     this.tasks.onReading(this, reading)
     this.publish()

@@ -1,11 +1,13 @@
 import type { CardReading } from '../../model/gpu'
+import { known } from '../../model/known'
 import { offerOf, type LabNode } from '../../model/node'
 import { notice, type WaitingReason } from '../../model/notices'
-import type { Reading } from '../../model/reading'
+import type { Reading, TaskUsage } from '../../model/reading'
 import { addTo, coverage, fits, mapResources, noResources, type Resources } from '../../model/resources'
 import type { Booking, Claim, Seat } from '../state'
 import { Cards, type Gone } from './cards'
 import { OutsideUse } from './outside-use'
+import { Smoothed } from './smoothed'
 import { hasTraffic, Traffic } from './traffic'
 
 /** One busy thread can read as 1.01 CPUs, which must not cost a whole task its place. */
@@ -64,9 +66,27 @@ export class Host {
     this.update(this.node)
   }
 
-  recheckCards(cards: CardReading[]): void {
+  observeUse(booking: Booking, usage: TaskUsage): void {
+    this.book(booking, -1)
+    booking.usage = usage
+    if (!booking.recentUse) {
+      booking.recentUse = { cpuMilli: new Smoothed(), memoryMiB: new Smoothed() }
+      booking.recentUse.cpuMilli.add(
+        Math.min(booking.held.cpuMilli, booking.seat.job.demand.expected?.cpuMilli ?? 0),
+      )
+    }
+    for (const kind of ['cpuMilli', 'memoryMiB'] as const) booking.recentUse[kind].add(usage[kind])
+    this.book(booking, 1)
+  }
+
+  recheckCards(booking: Booking, cards: CardReading[]): boolean {
     this.cards.observe(cards, 'raise')
     this.countCards()
+    const [slots, request] = [this.cards.slotsOf(booking), known(booking.seat.job.demand.cards)]
+    return (
+      slots.length === request.count &&
+      slots.every((slot) => slot.holds(request, (other) => other === booking))
+    )
   }
 
   book(booking: Booking, sign: 1 | -1): void {

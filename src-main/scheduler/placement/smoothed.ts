@@ -1,7 +1,7 @@
 const HELD_READINGS = 3
 
 /**
- * A measure of use. A rise counts at once. A fall is ignored for three readings and then counts by half with
+ * A measure of use. A rise counts at once. A fall is ignored for two readings and then counts by half with
  * each, so a pause in someone's work draws no burst, and a load that comes and goes does not open and close a node.
  */
 export class Smoothed {

@@ -1,4 +1,4 @@
-import type { NodeConditions, NodeErrors } from '../../../model/notices'
+import type { NodeConditions, NodeErrors } from '../../../model/node-notices'
 import type { OnboardingStep, Question } from '../../../model/onboarding'
 import { formatBytes, formatMemory } from '../../../model/units'
 import { clockTime } from '../../../model/working-hours'

@@ -30,7 +30,7 @@ const WAYS: { [S in Subject]: [title: string, ways: Record<Way<S>, string>] } = 
     {
       lowered: 'Tasks give way to whoever works here.',
       ownLogin:
-        'systemd gives another login half of a contended core, and no more. For all of it, have root run "systemctl set-property user-UID.slice CPUWeight=1" with the uid of Labyard’s account.',
+        'systemd may give another login as little as half of a contended core. For all of it, have root run "systemctl set-property user-UID.slice CPUWeight=1" with the uid of Labyard’s account.',
       dedicated: DEDICATED,
     },
   ],
