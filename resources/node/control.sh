@@ -30,7 +30,9 @@ on_attach() {
   # A new pipe each time, so that an agent whose connection has silently died takes no events.
   rm -f "events.$$" && mkfifo "events.$$" || return
   exec 4<>"events.$$"
+  # Only the relay may read, or a probe that outlives it would wait for ever to write.
   exec 5<"events.$$"
+  exec 4>"events.$$"
   cat <&5 >&3 2>/dev/null 4>&- &
   exec 5<&-
   mv -f "events.$$" events && start_supervisor || return

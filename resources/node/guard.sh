@@ -23,6 +23,14 @@ condemn() {
 # Arguments: summed RSS. Sets `excess` to the KiB that the attempt is over its request, and fails if it is not.
 # RSS counts a shared page once for each process, so it only tells when the costly PSS is worth reading.
 is_over_request() {
+  counted=${LABYARD_CGROUPS-}/labyard-$attempt.scope/task/memory.stat
+  if [ -e "$counted" ]; then
+    # There the kernel holds a strict limit itself.
+    [ "$short" -eq 1 ] || return
+    excess=$(awk '/^(anon|shmem) / { bytes += $2 } END { printf "%.0f", bytes / 1024 }' "$counted")
+    [ $((excess -= memory * 1024)) -gt 0 ]
+    return
+  fi
   [ "$1" -gt $((memory * 1024)) ] || return
   recall calm_until && [ "$now" -lt "$value" ] && recall calm_below && [ "$1" -le "$value" ] && return 1
   entries=
@@ -86,8 +94,9 @@ guard_memory() {
 # nice counts only within a session where autogroups are on, so each session of a task is lowered too.
 lower_sessions() {
   [ -n "$humble" ] && [ "$now" -ge "${lower_at:-0}" ] && [ -e /proc/self/autogroup ] || return
-  lower_at=$((now + 15)) scanned='' files='' writes=0
+  lower_at=$((now + 15)) scanned='' writes=0
   rescan_processes
+  files=
   for entry in $marked; do
     case "$humble " in *" ${entry%:*} "*) files="$files /proc/${entry#*:}/autogroup" ;; esac
   done

@@ -3,6 +3,11 @@
 
 block=65536
 
+# For when the log cannot be opened. Fails at the end of the output.
+drop_one_read() {
+  case $(exec dd bs=$block count=1 2>&1 >/dev/null) in *"1 records in"* | *"1+0 records in"*) ;; *) return 1 ;; esac
+}
+
 # Arguments: LOG LIMIT-BYTES.
 keep_log() {
   trap '' HUP INT QUIT TERM USR1 USR2
@@ -12,8 +17,11 @@ keep_log() {
     reads=$(((room - size) / block))
     report=$(exec dd bs=$block count=$reads 2>&1 >>"$part")
     failed=$?
-    case $report in *" records in"*) report=${report% records in*} ;; *) exec cat >/dev/null ;; esac
     # A full disk costs the output meanwhile, but never stops the task.
+    case $report in
+    *" records in"*) report=${report% records in*} ;;
+    *) drop_one_read && continue || return 0 ;;
+    esac
     [ "$failed" -ne 0 ] || [ $((${report##*[!0-9+]})) -eq "$reads" ] || return 0
 
     size=$(stat -c %s "$part") || size=0

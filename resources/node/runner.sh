@@ -58,8 +58,8 @@ become_task() {
     set -- "$@" -c "$shell_line"
   fi
   # Looked up before the task's own PATH applies.
-  nice=
-  if [ "$lowered" -eq 1 ]; then nice=$(command -v nice); fi
+  LABYARD_NICE=
+  if [ "$lowered" -eq 1 ]; then LABYARD_NICE=$(command -v nice); fi
   unset LC_ALL LABYARD_CGROUPS XDG_RUNTIME_DIR
   command eval "unset LABYARD_ENVIRONMENT; $LABYARD_ENVIRONMENT" 2>/dev/null
   while [ -n "$1" ]; do
@@ -68,7 +68,8 @@ become_task() {
   done
   shift
   command -v -- "$1" >/dev/null || ! printf '%s: program not found\n' "$1" || exit 127
-  exec ${nice:+"$nice" -n 19} "$@"
+  [ -z "$LABYARD_NICE" ] || exec "$LABYARD_NICE" -n 19 "$@"
+  exec "$@"
 }
 
 # On a full disk the result waits here until there is room for it.

@@ -151,6 +151,8 @@ is_replaced() {
 }
 
 trap 'pause=0' USR1
+# Any other status means to its starter that systemd refused it.
+trap 'exit 0' TERM
 identify $$
 self=$identity
 echo "$self" >supervisor
@@ -174,8 +176,9 @@ until is_replaced || [ ! -d active ]; do
     guard_memory
     lower_sessions
   elif [ -z "$agent" ]; then
-    exit
+    break
   fi
   sleep "$((pause / 10)).$((pause % 10))" &
   { [ "$pause" -gt 0 ] && wait $!; } || { kill $! && wait $!; }
 done
+exit 0

@@ -108,6 +108,7 @@ export const inputs = {
   'nodes.takeBack': named.extend({ seconds: between(1, MAX_TAKE_BACK_SECONDS, formatDuration) }),
   'nodes.drain': named.extend({ move: z.boolean().default(false) }),
   'nodes.resume': named,
+  'nodes.forgetGpus': named,
   'nodes.declareLost': named,
   'nodes.remove': named.extend({ outputs: z.enum(['keep', 'delete']).optional() }),
   'nodes.folders': named.extend({ path }),

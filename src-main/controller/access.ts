@@ -86,6 +86,7 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'nodes.takeBack': nodeOwners,
   'nodes.resume': nodeOwners,
   'nodes.drain': admins,
+  'nodes.forgetGpus': admins,
   'nodes.declareLost': admins,
   'nodes.remove': admins,
   'nodes.folders': admins,

@@ -71,6 +71,10 @@ export const handlers: Handlers = {
   'nodes.takeBack': (input, call) => takeBack(call, input),
   'nodes.drain': (input, call) => drain(call, input),
   'nodes.resume': (input, call) => resume(call, input),
+  async 'nodes.forgetGpus'({ name }, { lab, audit }) {
+    await lab.nodeAdmin.forgetGpus(name)
+    audit(notice('gpusForgotten', { name }))
+  },
   'nodes.declareLost'({ name }, { lab, audit }) {
     lab.nodeAdmin.declareLost(name)
     audit(notice('nodeDeclaredLost', { name }))

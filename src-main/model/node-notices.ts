@@ -61,6 +61,7 @@ export interface NodeConditions {
   tasksFailing: { members: string[]; until: number }
   gpuDriverFailed: { detail: string }
   gpusNotAnswering: None
+  gpuToolGone: None
   cardFailed: { detail: string }
   cardPartitioned: None
   cardProhibited: None

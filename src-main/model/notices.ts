@@ -142,6 +142,7 @@ export interface AuditEntries {
   nodeChanged: { name: string; offer: Resources; label: string; rack: string }
   nodeTakenBack: { name: string; seconds: number }
   nodeDrained: { name: string }
+  gpusForgotten: { name: string }
   nodeResumed: { name: string }
   jobResized: { id: number; size: Resources }
   nodeReconnected: { name: string }

@@ -158,6 +158,7 @@ export class Ledger {
       for (const claims of [this.claims, seat.job.claims]) claims[sign > 0 ? 'add' : 'delete'](claim)
       host.claims = sign > 0 ? [...host.claims, claim] : host.claims.filter((other) => other !== claim)
     })
+    host.cards.promise(claim, sign)
     for (const usage of seat.usages) {
       usage.standing = undefined
       addTo(usage.used, seat.need, sign)

@@ -4,6 +4,7 @@ import { fits, mapResources, shortage } from '../model/resources'
 import { allowedHosts } from './admission'
 import type { Ledger } from './ledger'
 import { orderingOf } from './ordering/orderings'
+import { ALL } from './placement/cards'
 import { bestSpotAmong, canStart } from './placement/choose'
 import { usableHosts } from './placement/filters'
 import type { Host } from './placement/host'
@@ -53,7 +54,7 @@ function borrowersReason({ partition, leaf }: Seat): WaitingReason | undefined {
 function cardsReason(request: CardRequest, hosts: Host[]): WaitingReason {
   const slots = hosts.flatMap(({ cards }) => cards.slots).filter(({ card }) => suits(card, request))
   const usable = slots.filter(({ isUsable }) => isUsable)
-  const outside = usable.filter((slot) => !slot.holds(request, () => true))
+  const outside = usable.filter((slot) => !slot.holds(request, ALL))
   const accounts = outside
     .flatMap(({ reading }) => reading?.processes ?? [])
     .flatMap(({ account, display }) => (display ? [] : (account ?? [])))

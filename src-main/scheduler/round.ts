@@ -1,5 +1,6 @@
 import type { Ledger } from './ledger'
 import { orderingOf } from './ordering/orderings'
+import { LEAVING } from './placement/cards'
 import type { Spot } from './placement/choose'
 import type { Host } from './placement/host'
 import type { Booking, Claim, Decision, Seat } from './state'
@@ -23,8 +24,7 @@ export class Round {
   run(seat: Seat, { host, yieldsTo }: Spot, claim?: Claim): void {
     if (seat.paused) return this.decide('resume', seat.paused, 'running')
     if (claim) this.ledger.countClaim(claim, -1)
-    const { cards } = seat.job.demand
-    const booking = this.book(seat, host, { yieldsTo, cards: cards ? host.cards.choose(cards) : [] }, 1)
+    const booking = this.book(seat, host, { yieldsTo, cards: host.cards.choose(seat.job.demand.cards) }, 1)
     orderingOf(seat).onStart?.(seat, this.now)
     this.decisions.push({ kind: 'start', booking })
   }
@@ -49,6 +49,12 @@ export class Round {
     })
     this.ledger.countBooking(booking, 1, this.now)
     return booking
+  }
+
+  /** Keeps room, and the very cards, for a task that others have just been preempted for. */
+  claimFirmly(claim: Omit<Claim, 'firm'>): void {
+    const cards = claim.host.cards.choose(claim.seat.job.demand.cards, LEAVING)
+    this.ledger.countClaim(Object.assign(claim, { firm: true, cards }), 1)
   }
 
   preempt(booking: Booking): void {

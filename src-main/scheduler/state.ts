@@ -95,6 +95,8 @@ export interface Claim {
   host: Host
   /** Tasks are being preempted for it. Otherwise it is a reservation, which waits for tasks to end. */
   firm: boolean
+  /** The cards that a firm claim is waiting for, by UUID. */
+  cards?: string[]
   since: number
   /** How often it has given up one node for another. */
   moves: number

@@ -8,6 +8,8 @@ export default {
       closed: 'Not on offer',
       partitioned: 'MIG',
     },
+    forget: 'Forget missing GPUs',
+    forgetHint: 'For cards that have been taken out. Those that answer again come back by themselves.',
     named: 'GPU {index}, {model}',
     outsideBy: '{accounts} (outside)',
     process: '{account} outside Labyard: {name} · {memory}',

@@ -65,7 +65,16 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       <NodeReadings v-if="node.reading" :reading="node.reading" />
     </section>
     <section v-if="node.cards.length > 0" class="panel stack">
-      <h2>{{ t('terms.gpus') }}</h2>
+      <div class="row">
+        <h2 class="grow">{{ t('terms.gpus') }}</h2>
+        <button
+          v-if="node.reading?.gpuProblem"
+          :title="t('cards.forgetHint')"
+          @click="action.run(() => lab.call('nodes.forgetGpus', { name }))"
+        >
+          {{ t('cards.forget') }}
+        </button>
+      </div>
       <NodeCards :cards="node.cards" />
     </section>
     <section v-if="node.reading?.holders.length" class="panel stack">

@@ -100,3 +100,18 @@ test('one member’s broken command takes no node out', async ({ lab }) => {
   expect(tasks.filter(({ exitCode }) => exitCode === 127)).toHaveLength(100)
   expect((await lab.json('node', 'list')).map(({ state }) => state)).toEqual(['ready', 'ready'])
 })
+
+test('a take-back that is over before its node returns stops nothing', async ({ lab }) => {
+  const machine = await lab.node('desk', { unpluggable: true })
+  const id = await lab.submit(SAY_NODE, { restartable: true })
+  await expect.poll(() => lab.log(id)).toBe('desk\n')
+  machine.cable.unplug()
+  await expect.poll(async () => (await lab.job(id)).state).toBe('unknown')
+  await lab.call('nodes.takeBack', { name: 'desk', seconds: 60 })
+  await lab.call('nodes.resume', { name: 'desk' })
+  machine.cable.plugIn()
+  await expect.poll(async () => (await lab.job(id)).state).toBe('running')
+  // The node has dealt with every earlier request once it has stopped a later task.
+  await lab.ended(await lab.submit('sleep 600', { timeLimitSeconds: 1 }))
+  expect((await lab.job(id)).tasks).toMatchObject([{ state: 'running', attempts: 1 }])
+})

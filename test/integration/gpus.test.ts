@@ -121,3 +121,12 @@ test('a hung nvidia-smi has one copy, even across connections, and delays no oth
   machine.gpus.recover()
   expect((await lab.ended(id)).state).toBe('succeeded')
 })
+
+test('cards that no longer answer are waited for until an admin forgets them', async ({ lab }) => {
+  const machine = await nodeWith(lab, RTX)
+  machine.gpus.update({ complaint: 'No devices were found', exitCode: 6 })
+  await lab.submit('true', { gpus: 1 })
+  await expect.poll(() => lab.nodeNamed('gpu')).toMatchObject({ state: 'unhealthy', offer: { gpus: 1 } })
+  await lab.json('node', 'forget-gpus', 'gpu')
+  expect(await lab.nodeNamed('gpu')).toMatchObject({ state: 'ready', offer: { gpus: 0 } })
+})

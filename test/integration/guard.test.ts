@@ -81,3 +81,11 @@ test.for(['/bin/dash', '/bin/busybox'])(
     expect((await lab.cli('logs', id, '-f')).stdout.endsWith(end)).toBe(true)
   },
 )
+
+test('a log that cannot be opened for a while goes on afterwards', async ({ lab }) => {
+  await lab.node('one')
+  await lab.json('queue', 'set', 'default', '--log-size', '1M')
+  const id = await lab.submit('chmod a-w ..; seq 300000; chmod u+w ..; seq 30000; echo the end')
+  expect((await lab.ended(id)).state).toBe('succeeded')
+  expect((await lab.cli('logs', id)).stdout.slice(-14)).toBe('30000\nthe end\n')
+})

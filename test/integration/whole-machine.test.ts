@@ -57,3 +57,14 @@ test('on a desk, the owner gets nearly all of a core that tasks also want, even 
   }
   await expect.poll(ownersShare).toBeGreaterThan(0.94)
 })
+
+test('a desk lowers a task whatever its environment holds', async ({ lab }) => {
+  await lab.node('desk', DESK)
+  const env = { nice: '5', IFS: '1', PATH: '/nowhere' }
+  const id = await lab.submit('', {
+    command: { argv: ['/bin/sh', '-c', '/usr/bin/nice; /usr/bin/ionice'] },
+    env,
+    cpuMilli: 10,
+  })
+  expect(await lab.log((await lab.ended(id)).id)).toBe('19\nidle\n')
+})

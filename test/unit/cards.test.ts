@@ -82,6 +82,7 @@ test.each([
     output([row(A), row(B), 'WARNING: infoROM is corrupted at gpu 0000:07:00.0']),
     all(undefined),
   ],
+  ['the tool has gone', [], all('gpuToolGone')],
   ['a card that was taken out', output([row(A)]), [undefined, undefined]],
 ])('known cards after %s', (_, lines, expected) => {
   expect(problems(parseCards(lines, KNOWN))).toEqual(expected)

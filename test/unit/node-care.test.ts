@@ -86,7 +86,7 @@ test('pinning takes free cores, shares one between fractions, and keeps what a t
 
 function failuresInLab() {
   const clock = { time: 0, now: () => clock.time }
-  const failures = new Failures(clock)
+  const failures = new Failures(clock, () => {})
   const jobOf = (shell, member = 'ada', placement = {}) => ({
     member,
     spec: { command: { shell }, request: { gpus: 0 }, placement },
@@ -111,6 +111,16 @@ test('a node is blamed for failures only while the same work does better elsewhe
   expect(refused('bad')).toEqual([])
   run(jobOf('python train.py'), 'bad', 'failed')
   clock.time += 119_000
+  expect(refused('bad')).toEqual(['ada'])
+})
+
+test('a task that has run for hours elsewhere still counts against a failing node', () => {
+  const { clock, jobOf, run, refused, failures } = failuresInLab()
+  const job = jobOf('python train.py')
+  run(job, 'good', 'worked')
+  clock.time = 5 * 3_600_000
+  failures.onStillRunning(job, 'good')
+  run(job, 'bad', 'failed', 5)
   expect(refused('bad')).toEqual(['ada'])
 })
 

@@ -48,6 +48,21 @@ test('in a cgroup the kernel counts and limits memory, and a cancel finds a chil
   expect(await vm.run('root', 'pgrep -fc "^sleep 601" || true')).toBe('0')
 })
 
+test('the guard sees memory that only the cgroup counts', async ({ lab, vm }) => {
+  await vm.run('lab', 'loginctl enable-linger')
+  await add(lab, vm)
+  const id = await lab.submit('head -c 700M /dev/zero >/dev/shm/unmapped; echo full; sleep 600')
+  await expect.poll(() => lab.log(id)).toBe('full\n')
+  await vm.run(
+    'root',
+    `sed '/^MemAvailable/s/[0-9][0-9]*/1/' /proc/meminfo >/run/short && mount --bind /run/short /proc/meminfo`,
+  )
+  expect((await lab.ended(id)).tasks[0].ending).toMatchObject({
+    code: 'outOfMemory',
+    params: { heldMiB: expect.toSatisfy((mib) => mib >= 700) },
+  })
+})
+
 test('tasks and their limits outlive a logout that kills the session’s processes', async ({ lab, vm }) => {
   await vm.run(
     'root',

@@ -57,6 +57,14 @@ export function addNodeCareCommands(ofOne: (name: string, description: string) =
     },
   )
 
+  runsWithController(
+    ofOne('forget-gpus', 'stop waiting for cards that have been taken out'),
+    async (client, name: string) => {
+      await client.call('nodes.forgetGpus', { name })
+      return { json: { name }, text: '' }
+    },
+  )
+
   const takeBack = ofOne(
     'take-back',
     'start nothing there for a while, and move restartable work away',

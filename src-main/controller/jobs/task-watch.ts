@@ -36,7 +36,8 @@ export function observeAttempt(context: Context, attempt: LiveAttempt, reading: 
     ...attempt.gpus?.observe(record, isShare, reading.cards, now),
   })
   context.scheduler.observeUse(booking, usage)
-  if (now - record.startedAt >= INSTANT_MS) judge(context, attempt, 'worked')
+  if (attempt.isJudged) context.failures.onStillRunning(job.record, record.nodeId)
+  else if (now - record.startedAt >= INSTANT_MS) judge(context, attempt, 'worked')
   if (usage.memoryMiB <= (record.peakMemoryMiB ?? -1)) return
   record.peakMemoryMiB = usage.memoryMiB
   context.store.jobs.updateAttempt(record)

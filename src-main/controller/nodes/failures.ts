@@ -57,6 +57,11 @@ export class Failures {
     this.standingOf(job, nodeId).undecided++
   }
 
+  /** A task that runs on and on keeps showing that its work can be done. */
+  onStillRunning(job: Job, nodeId: string): void {
+    this.standingOf(job, nodeId).workedAt = this.clock.now()
+  }
+
   /** Call once for each started task. */
   onVerdict(job: Job, nodeId: string, verdict: Verdict): void {
     const now = this.clock.now()

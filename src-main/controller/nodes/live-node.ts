@@ -171,7 +171,8 @@ export class LiveNode {
       reachable: this.executor !== undefined,
       refused: new Set(context.failures.refusedOn(record.id).keys()),
     })
-    if (ownersClaim(record, context.clock.now())) this.tasks.moveRestartable(this)
+    // By the time that an unreachable node returns, its owner may have gone home.
+    if (this.executor && ownersClaim(record, context.clock.now())) this.tasks.moveRestartable(this)
     context.schedule()
     context.changes.note('nodes')
   }

@@ -56,6 +56,17 @@ export class NodeAdmin {
     if (!node.executor && node.problem) throw Refusal.of(node.problem)
   }
 
+  /** A card that was taken out looks just like one whose driver has failed. Those that still answer are found again. */
+  async forgetGpus(name: string): Promise<void> {
+    const node = this.fleet.named(name)
+    await node.connected()
+    await node.whileHeld(() => {
+      node.save({ ...node.record, machine: { ...node.record.machine, cards: [] } })
+      node.disconnect(notice('connecting', {}))
+      return node.connect()
+    })
+  }
+
   declareLost(name: string): void {
     const node = this.fleet.named(name)
     if (node.executor) throw new Refusal('nodeIsConnected', { name })

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Card, GpuReading } from '../../model/gpu'
 import { notice } from '../../model/notices'
 import { CARD_FIELDS, parseCards, PROCESS_FIELDS, unknownCards } from '../readings/cards'
@@ -7,6 +8,7 @@ import { within, type Probes } from './probes'
 const DEADLINE_SECONDS = 15
 /** However often it is wanted, a slow tool runs for no more than this part of the time. */
 const MOST_DUTY = 0.2
+const TAKEOVER_MS = 3000
 const NO_TOOL_AGAIN_MS = 60_000
 
 /** Keeps what `nvidia-smi` last said of a node's cards. */
@@ -51,11 +53,16 @@ export class GpuWatch {
     this.latest = without(this.latest, attemptId)
   }
 
+  private async probe(): Promise<string[] | undefined> {
+    const run = () => this.probes.run('gpus', DEADLINE_SECONDS, CARD_FIELDS, PROCESS_FIELDS)
+    // The copy that is in the way at first may be the last connection's, and sound.
+    return (await run()) ?? (this.answeredAt > 0 ? undefined : sleep(TAKEOVER_MS).then(run))
+  }
+
   private async ask(): Promise<GpuReading> {
     const askedAt = Date.now()
     this.ended.clear()
-    const probe = this.probes.run('gpus', DEADLINE_SECONDS, CARD_FIELDS, PROCESS_FIELDS)
-    const lines = await within(DEADLINE_SECONDS * 1000, probe)
+    const lines = await within(DEADLINE_SECONDS * 1000, this.probe())
     const reading = lines
       ? parseCards(lines, this.known)
       : unknownCards(this.known, notice('gpusNotAnswering', {}))

@@ -86,7 +86,8 @@ function sections(lines: string[]): { lines: string[]; status?: number }[] {
 
 /** Parses what the agent's probe printed. `known` are the cards that the node had when it last answered properly. */
 export function parseCards(output: string[], known: Card[]): GpuReading {
-  if (output.length === 0) return { cards: [], gpuProblem: null }
+  if (output.length === 0)
+    return known.length > 0 ? unknownCards(known, notice('gpuToolGone', {})) : { cards: [], gpuProblem: null }
   const [listed, running, details] = sections(output)
   if (!listed || !running || listed.status === KILLED || running.status === KILLED)
     return unknownCards(known, notice('gpusNotAnswering', {}))

@@ -1,14 +1,16 @@
 import { outsideOn, partOfCard, suits, type Card, type CardReading, type CardRequest } from '../../model/gpu'
-import type { Booking } from '../state'
+import type { Booking, Claim } from '../state'
 import { Smoothed } from './smoothed'
 
-/** Tasks that are taken to have left. */
-export type Gone = (booking: Booking) => boolean
-const NONE: Gone = () => false
+/** Tasks and claims that are to be left out of account. */
+export type Gone = (holder: Booking | Claim) => boolean
+export const NONE: Gone = () => false
+export const ALL: Gone = () => true
+export const LEAVING: Gone = (holder) => 'state' in holder && holder.state === 'leaving'
 const IDLE_MIB = 64
 
 /** A share counts at the larger of what it asked for and what it uses. */
-function memoryOn(card: Card, { seat, usage }: Booking): number {
+function memoryOn(card: Card, { seat, usage }: Pick<Booking, 'seat' | 'usage'>): number {
   const asked = seat.job.demand.cards?.memoryMiB
   return asked === undefined ? card.memoryMiB : Math.max(asked, usage?.gpuMemoryMiB ?? 0)
 }
@@ -18,6 +20,7 @@ export class Slot {
   /** Undefined until it has been read. */
   reading: CardReading | undefined
   readonly bookings = new Set<Booking>()
+  readonly claims = new Set<Claim>()
   private readonly outside = new Smoothed()
   private readonly computing = new Smoothed()
 
@@ -61,13 +64,16 @@ export class Slot {
 
   freeMiB(gone = NONE): number {
     let free = this.card.memoryMiB - this.outsideMiB
-    for (const booking of this.bookings) if (!gone(booking)) free -= memoryOn(this.card, booking)
+    for (const holders of [this.bookings, this.claims])
+      for (const holder of holders) if (!gone(holder)) free -= memoryOn(this.card, holder)
     return free
   }
 
   holds(request: CardRequest, gone = NONE): boolean {
     if (!this.isUsable || !suits(this.card, request)) return false
-    const isEmpty = !this.isTaken && (this.bookings.size === 0 || [...this.bookings].every(gone))
+    const isEmpty =
+      !this.isTaken &&
+      (this.bookings.size + this.claims.size === 0 || [...this.bookings, ...this.claims].every(gone))
     if (request.memoryMiB === undefined || (this.reading?.exclusive && !isEmpty)) return isEmpty
     // An idle card shows a few MiB in use, which must not keep a share from having all of it.
     return this.freeMiB(gone) >= request.memoryMiB || (isEmpty && this.outsideMiB < IDLE_MIB)
@@ -98,12 +104,16 @@ export class Cards {
       )
   }
 
-  slotsOf({ cards }: Booking): Slot[] {
+  slotsOf({ cards = [] }: Booking | Claim): Slot[] {
     return this.slots.filter(({ card }) => cards.includes(card.uuid))
   }
 
   book(booking: Booking, sign: 1 | -1): void {
     for (const { bookings } of this.slotsOf(booking)) bookings[sign > 0 ? 'add' : 'delete'](booking)
+  }
+
+  promise(claim: Claim, sign: 1 | -1): void {
+    for (const { claims } of this.slotsOf(claim)) claims[sign > 0 ? 'add' : 'delete'](claim)
   }
 
   /** Whether there are such cards at all, busy or not. */
@@ -121,8 +131,9 @@ export class Cards {
    * A share goes to the fullest card that has room, to leave whole cards whole, but beside outside work only if
    * it must. Whole cards are of one model if they can be, the smallest that will do, and those without a desktop.
    */
-  choose(request: CardRequest): string[] {
-    const open = this.slots.filter((slot) => slot.holds(request))
+  choose(request: CardRequest | undefined, gone = NONE): string[] {
+    if (!request) return []
+    const open = this.slots.filter((slot) => slot.holds(request, gone))
     const lacksMatches = (slot: Slot) =>
       Number(open.filter(({ card }) => card.model === slot.card.model).length < request.count)
     const order = (a: Slot, b: Slot) =>
@@ -130,8 +141,8 @@ export class Cards {
         ? lacksMatches(a) - lacksMatches(b) ||
           a.card.memoryMiB - b.card.memoryMiB ||
           a.card.model.localeCompare(b.card.model) ||
-          b.freeMiB() - a.freeMiB()
-        : Number(a.isTaken) - Number(b.isTaken) || a.freeMiB() - b.freeMiB()
+          b.freeMiB(gone) - a.freeMiB(gone)
+        : Number(a.isTaken) - Number(b.isTaken) || a.freeMiB(gone) - b.freeMiB(gone)
     return open
       .sort(order)
       .slice(0, request.count)

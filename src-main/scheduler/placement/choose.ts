@@ -1,5 +1,6 @@
 import { fits } from '../../model/resources'
 import type { Claim, QueuedJob, Seat } from '../state'
+import { NONE } from './cards'
 import { mayUse, reachOf } from './filters'
 import type { Host } from './host'
 import { passClaims } from './reservations'
@@ -17,13 +18,9 @@ const BACKFILL_PENALTY = 1e6
 export function canStart(seat: Seat, host: Host, own?: Claim): boolean {
   if (!fits(seat.need, host.free)) return false
   if (seat.paused) return host.reachable
-  return (
-    host.ready &&
-    mayUse(seat, host) &&
-    (own?.firm === true || !host.pressure) &&
-    host.hasCardsFor(seat) &&
-    !host.hindrance(seat)
-  )
+  if (!host.ready || !mayUse(seat, host)) return false
+  if (own?.firm) return host.hasCardsFor(seat, (holder) => holder === own) && !host.hindrance(seat, NONE)
+  return !host.pressure && host.hasCardsFor(seat) && !host.hindrance(seat)
 }
 
 export function bestSpotAmong(hosts: Host[], seat: Seat, now: number, own?: Claim): Spot | undefined {

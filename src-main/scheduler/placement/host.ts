@@ -5,7 +5,7 @@ import { notice, type WaitingReason } from '../../model/notices'
 import type { Reading, TaskUsage } from '../../model/reading'
 import { addTo, coverage, fits, mapResources, noResources, type Resources } from '../../model/resources'
 import type { Booking, Claim, Seat } from '../state'
-import { Cards, type Gone } from './cards'
+import { ALL, Cards, type Gone } from './cards'
 import { OutsideUse } from './outside-use'
 import { Smoothed } from './smoothed'
 import { hasTraffic, Traffic } from './traffic'
@@ -106,7 +106,7 @@ export class Host {
 
   /** Before a new ledger counts the bookings in again. */
   clear(): void {
-    this.claims = []
+    for (const claim of this.claims.splice(0)) this.cards.promise(claim, -1)
     for (const booking of this.bookings) this.book(booking, -1)
   }
 
@@ -118,7 +118,7 @@ export class Host {
   /** Whether the task would start if none of Labyard's were there. */
   couldHold(seat: Seat): boolean {
     const room = mapResources((kind) => this.offer[kind] - (kind === 'gpus' ? 0 : this.outside[kind]))
-    return fits(seat.need, room) && this.hasCardsFor(seat, () => true) && !this.hindrance(seat, true)
+    return fits(seat.need, room) && this.hasCardsFor(seat, ALL) && !this.hindrance(seat, ALL)
   }
 
   /** Amounts cannot tell two half-used cards from a free one. */
@@ -127,13 +127,13 @@ export class Host {
   }
 
   /** What keeps a new task away whatever CPUs, memory and cards are free. */
-  hindrance({ job: { demand }, paused }: Seat, alone = false): WaitingReason | undefined {
+  hindrance({ job: { demand }, paused }: Seat, gone?: Gone): WaitingReason | undefined {
     if (paused) return undefined
     const { member, placement } = demand
     const mustRunHere = placement.node !== undefined && !placement.preferred
     if (this.refused.has(member) && !mustRunHere)
       return notice('failingThere', { node: this.node.name, member })
-    return hasTraffic(demand) ? this.traffic.hindrance(demand, alone) : undefined
+    return hasTraffic(demand) ? this.traffic.hindrance(demand, gone) : undefined
   }
 
   coverage(need: Resources): number {

@@ -3,6 +3,7 @@ import { orderingOf } from '../ordering/orderings'
 import { compareStandings, standing, standingOf } from '../ordering/siblings'
 import { occupied } from '../queues/usage'
 import { isPreemptible, type Booking, type Claim, type Seat } from '../state'
+import { ALL } from './cards'
 import { usableHosts } from './filters'
 import type { Host } from './host'
 import { hasTraffic } from './traffic'
@@ -20,7 +21,7 @@ function roomBy(seat: Seat, host: Host, endOf: (booking: Booking) => number): nu
   const endings = [...host.bookings]
     .map((booking) => ({ booking, at: endOf(booking) }))
     .filter(({ at }) => at < Infinity)
-  const gone = new Set<Booking>()
+  const gone = new Set<Booking | Claim>()
   const hasRoom = () => fits(seat.need, room) && host.hasCardsFor(seat, (booking) => gone.has(booking))
   let time = 0
   for (const { booking, at } of endings.sort((a, b) => a.at - b.at)) {
@@ -81,12 +82,12 @@ export function unpromisedRoom(host: Host, own?: Claim): Resources {
 }
 
 /** Whether the task wants the cards, disk or network that a claim still waits for. Amounts do not show that. */
-function competesWith({ seat: holder, host }: Claim, { job: { demand }, paused }: Seat): boolean {
+function competesWith({ seat: holder, host, firm }: Claim, { job: { demand }, paused }: Seat): boolean {
   if (paused) return false
   const [own, theirs] = [demand.cards, holder.job.demand.cards]
-  if (own && theirs && !host.hasCardsFor(holder)) {
+  if (own && theirs && !firm && !host.hasCardsFor(holder)) {
     const chosen = host.cards.choose(own)
-    if (host.cards.slots.some((slot) => chosen.includes(slot.card.uuid) && slot.holds(theirs, () => true)))
+    if (host.cards.slots.some((slot) => chosen.includes(slot.card.uuid) && slot.holds(theirs, ALL)))
       return true
   }
   return hasTraffic(demand) && host.hindrance(holder) !== undefined

@@ -2,6 +2,7 @@ import { RATE_KINDS, type LabNode, type RateKind } from '../../model/node'
 import { notice, type WaitingReason } from '../../model/notices'
 import type { Reading } from '../../model/reading'
 import type { Booking, Demand } from '../state'
+import { NONE, type Gone } from './cards'
 import { PRESSURE } from './outside-use'
 import { Smoothed } from './smoothed'
 
@@ -9,8 +10,13 @@ import { Smoothed } from './smoothed'
 const STALLED_PERCENT = 10
 
 /** What it declared, or else what its earlier runs were seen to need. */
-export const rateOf = (demand: Demand, kind: RateKind): number =>
+const rateOf = (demand: Demand, kind: RateKind): number =>
   demand[kind] ?? (kind === 'diskRate' ? (demand.expected?.diskRate ?? 0) : 0)
+
+export function rateHeld({ seat, usage }: Booking, kind: RateKind): number {
+  const measured = kind === 'diskRate' && usage ? usage.diskReadRate + usage.diskWriteRate : 0
+  return Math.max(rateOf(seat.job.demand, kind), measured)
+}
 
 export const hasTraffic = (demand: Demand): boolean =>
   rateOf(demand, 'diskRate') + rateOf(demand, 'networkRate') > 0
@@ -33,8 +39,8 @@ export class Traffic {
     this.diskStrain.add((reading.pressure.io ?? 100) >= STALLED_PERCENT ? reading.diskBusyPercent : 0)
   }
 
-  /** Why the task may not start here. `alone` asks as if none of Labyard's tasks were there. */
-  hindrance(demand: Demand, alone = false): WaitingReason | undefined {
+  /** Why the task may not start here. With `gone` the question is about later, when a strain may have passed. */
+  hindrance(demand: Demand, gone?: Gone): WaitingReason | undefined {
     const { name: node, settings, machine } = this.host.node
     for (const resource of RATE_KINDS) {
       const capacity = settings[resource] ?? machine[resource]
@@ -42,21 +48,18 @@ export class Traffic {
       const needed = Math.min(rateOf(demand, resource), capacity * PRESSURE)
       if (needed === 0) continue
       const outside = settings.dedicated ? 0 : this.outside[resource].value
-      const used = outside + (alone ? 0 : this.booked(resource))
+      const used = outside + this.booked(resource, gone)
       if (used + needed > capacity || used >= capacity * PRESSURE)
         return notice('trafficFull', { resource, node, needed, used, capacity })
-      if (resource === 'diskRate' && !settings.dedicated && !alone && this.diskStrain.value >= PRESSURE * 100)
+      if (resource === 'diskRate' && !settings.dedicated && !gone && this.diskStrain.value >= PRESSURE * 100)
         return notice('underPressure', { resource, node })
     }
     return undefined
   }
 
-  private booked(kind: RateKind): number {
+  private booked(kind: RateKind, gone = NONE): number {
     let total = 0
-    for (const { seat, usage } of this.host.bookings) {
-      const measured = kind === 'diskRate' && usage ? usage.diskReadRate + usage.diskWriteRate : 0
-      total += Math.max(rateOf(seat.job.demand, kind), measured)
-    }
+    for (const booking of this.host.bookings) if (!gone(booking)) total += rateHeld(booking, kind)
     return total
   }
 }

@@ -15,5 +15,6 @@ export function giveWay(round: Round, claim: Claim): void {
   })
   if (!victims?.length) return
   for (const victim of victims) round.preempt(victim)
-  claim.firm = true
+  round.ledger.countClaim(claim, -1)
+  round.claimFirmly(claim)
 }

@@ -75,7 +75,7 @@ class Restoring {
     )
     if (!best) return false
     for (const victim of best.victims) round.preempt(victim)
-    round.ledger.countClaim({ seat, host: best.host, firm: true, since: round.now, moves: 0 }, 1)
+    round.claimFirmly({ seat, host: best.host, since: round.now, moves: 0 })
     this.takeable.delete(best.host)
     return true
   }

@@ -6,7 +6,9 @@ import {
   sumResources,
   type Resources,
 } from '../../model/resources'
+import { LEAVING, type Gone } from '../placement/cards'
 import type { Host } from '../placement/host'
+import { rateHeld } from '../placement/traffic'
 import type { Booking, Seat } from '../state'
 
 export interface VictimRules {
@@ -68,6 +70,11 @@ export function fewestVictims(
   }, taken)
 }
 
+const goneWith =
+  (victims: Booking[]): Gone =>
+  (holder) =>
+    LEAVING(holder) || victims.some((victim) => victim === holder)
+
 /** The fewest tasks whose going leaves the seat its cards. Half of one card and half of another would not. */
 function cardVictims(
   seat: Seat,
@@ -77,8 +84,6 @@ function cardVictims(
 ): Booking[] | undefined {
   const { cards } = seat.job.demand
   const { classOf = () => 0, mayTake = () => true } = rules
-  const goneWith = (victims: Booking[]) => (booking: Booking) =>
-    booking.state === 'leaving' || victims.includes(booking)
   const worst = (victims: Booking[]) => Math.max(...victims.map(classOf))
   let taken: Booking[] = []
 
@@ -112,6 +117,20 @@ export function victimsFor(
   candidates: Booking[],
   rules: VictimRules,
 ): Booking[] | undefined {
-  const certain = host.hindrance(seat) ? undefined : cardVictims(seat, host, candidates, rules)
-  return certain && fewestVictims(deficit, candidates, rules, certain)
+  const certain = cardVictims(seat, host, candidates, rules)
+  const victims = certain && fewestVictims(deficit, candidates, rules, certain)
+  if (!victims) return undefined
+  // Then, while a rate does not fit, whoever takes most of it.
+  for (;;) {
+    const reason = host.hindrance(seat, goneWith(victims))
+    if (!reason) return victims
+    if (reason.code !== 'trafficFull') return undefined
+    const held = (booking: Booking) => rateHeld(booking, reason.params.resource)
+    const next = candidates
+      .filter((booking) => held(booking) > 0 && !victims.includes(booking))
+      .sort((a, b) => held(b) - held(a) || rules.compare(a, b))
+      .find((booking) => rules.mayTake?.(booking, victims) ?? true)
+    if (!next) return undefined
+    victims.push(next)
+  }
 }

@@ -117,3 +117,24 @@ test('preemption for a whole card empties one card, and takes nothing where that
   expect(halves([true, true, false, true])).toEqual([[1, 1, 0, 0], ['n/0']])
   expect(halves([false, true, false, true])).toEqual([[0, 0, 0, 0], []])
 })
+
+const LENDING = planOf([queue('a', 10), queue('b', 90)])
+
+test('the card that a preemption is for is kept through the grace period', () => {
+  const lab = new VirtualLab(LENDING, { n: { cpus: 16, gpus: [A100, {}] } })
+  lab.start({ queue: 'a', cpus: 12, restartable: true })
+  const owed = lab.run(5).start({ queue: 'b', cpus: 8, gpus: 1, gpuModel: 'A100' })
+  const late = lab.run(10).start({ queue: 'a', gpus: 1, gpuModel: 'A100' })
+  lab.run(60)
+  expect([owed.cards, late.cards]).toEqual([['n/0'], []])
+})
+
+test('two claims for one model each take a task from a card of that model', () => {
+  const lab = new VirtualLab(LENDING, { n: { cpus: 32, gpus: [A100, A100, {}, {}] } })
+  const borrowers = ['A100', 'RTX'].map((gpuModel, time) =>
+    lab.run(time).start({ queue: 'a', gpus: 1, gpuModel, tasks: 2, restartable: true }),
+  )
+  const owed = lab.run(5).start({ queue: 'b', gpus: 1, gpuModel: 'A100', tasks: 2 })
+  lab.run(22)
+  expect([owed.running, ...borrowers.map(({ preempted }) => preempted)]).toEqual([2, 2, 0])
+})

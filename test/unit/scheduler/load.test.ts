@@ -123,3 +123,11 @@ test('a paused task is resumed on a node that takes nothing new', () => {
   lab.run(7).scheduler.setReady('n', false, { reachable: true, refused: new Set() })
   expect(lab.run(100) && jobs.map(({ finished }) => finished)).toEqual([1, 1])
 })
+
+test('a guarantee is taken back from borrowers who also fill the disk', () => {
+  const lab = new VirtualLab(planOf([queue('a', 10), queue('b', 90)]), { n: { cpus: 8 } })
+  const borrower = lab.start({ queue: 'a', diskRate: 110, tasks: 8, restartable: true })
+  const owed = lab.run(5).start({ queue: 'b', diskRate: 400 })
+  lab.run(60)
+  expect([owed.running, borrower.preempted]).toEqual([1, 3])
+})

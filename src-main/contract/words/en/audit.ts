@@ -25,6 +25,7 @@ export const auditEntries: Words<AuditEntries> = {
     `Set ${name} to offer ${formatResources(offer)}${label && `, with the label ${label}`}${rack && `, in the rack ${rack}`}.`,
   nodeTakenBack: ({ name, seconds }) => `Took ${name} back for ${formatDuration(seconds)}.`,
   nodeDrained: ({ name }) => `Began to drain ${name}.`,
+  gpusForgotten: ({ name }) => `Forgot the GPUs of ${name}.`,
   nodeResumed: ({ name }) => `Let ${name} take work again.`,
   jobResized: ({ id, size }) => `Resized job ${id} to ${formatResources(size)}.`,
   nodeReconnected: ({ name }) => `Logged in afresh to ${name}.`,

@@ -98,6 +98,7 @@ export const nodeConditions: Words<NodeConditions> = {
   gpuDriverFailed: ({ detail }) => `Its GPUs cannot be used until nvidia-smi works again. It says: ${detail}`,
   gpusNotAnswering: () =>
     'Its GPUs cannot be used, because nvidia-smi does not answer. The driver may be stuck.',
+  gpuToolGone: () => 'Its GPUs cannot be used, because nvidia-smi is no longer there.',
   cardFailed: ({ detail }) =>
     `A GPU has failed, and is left out until it recovers. nvidia-smi says: ${detail}`,
   cardPartitioned: () => 'MIG has partitioned it, and Labyard hands out only whole cards.',
