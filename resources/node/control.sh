@@ -71,8 +71,8 @@ on_launch() {
     export LABYARD_ORDER="$payload" LABYARD_SEPARATOR="$separator" LABYARD_ENVIRONMENT
     detach "$scripts/runner.sh" "$1" "$boot_time" "$contain"
     unset LABYARD_ORDER LABYARD_SEPARATOR
-    # The shortest time limits may be over before the supervisor's next round.
-    case $3 in [1-3]" "*) wake_supervisor ;; esac
+    # An idle supervisor sleeps long, and the shortest time limits may be over before a busy one's next round.
+    if [ -s idle ] || [ "${3#[1-3] }" != "$3" ]; then true >idle; wake_supervisor; fi
     return 0
   elif [ ! -e "attempts/$1/claim" ]; then
     rm -f "active/$1"
@@ -92,6 +92,7 @@ on_stop() {
     # The claim keeps a late launch from running it. The marker ends a task whose folder was deleted.
     finish "$1" "cancelled - - - - - -"
     echo "$boot 0 0 $3 0 0 0 0" >"active/$1"
+    wake_supervisor
   else
     echo "$2 $3" >"attempts/$1/warning"
     # Flags are empty files, which a full disk still has room for.

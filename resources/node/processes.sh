@@ -36,6 +36,11 @@ scan_processes() {
   add_marked /proc/[0-9]*/limits
 }
 
+# /proc does not list threads, but answers to their ids.
+is_process() {
+  { while read -r key group && [ "$key" != Tgid: ]; do :; done <"/proc/$1/status"; } 2>/dev/null && [ "$group" = "$1" ]
+}
+
 # The same for a tenth of the cost, by looking only at new pids. It is for measuring, never for signals.
 rescan_processes() {
   read -r _ _ _ _ newest_pid </proc/loadavg
@@ -53,9 +58,15 @@ rescan_processes() {
   for entry in $tracked; do
     if [ "${entry#*:}" -le "$known_pid" ] && [ -e "/proc/${entry#*:}" ]; then marked="$marked $entry"; fi
   done
-  for process in /proc/[0-9]*; do
-    [ "${process#/proc/}" -le "$known_pid" ] || files="$files $process/limits"
-  done
+  if [ $((newest_pid - known_pid)) -gt 300 ]; then
+    for process in /proc/[0-9]*; do
+      [ "${process#/proc/}" -le "$known_pid" ] || files="$files $process/limits"
+    done
+  else
+    while [ $((known_pid += 1)) -le "$newest_pid" ]; do
+      if [ -O "/proc/$known_pid" ] && is_process "$known_pid"; then files="$files /proc/$known_pid/limits"; fi
+    done
+  fi
   # shellcheck disable=SC2086
   add_marked $files
   tracked=$marked

@@ -56,7 +56,7 @@ on_uninstall() (
   for marker in active/*; do
     if find_processes "${marker#active/}"; then signal_processes KILL; fi
   done
-  rm -rf agent active events supervisor probe.* || exit
+  rm -rf agent active events idle supervisor probe.* || exit
   if [ "$2" = delete ]; then
     # Jobs may leave folders that forbid deleting what is in them.
     chmod -R u+w attempts 2>/dev/null

@@ -152,7 +152,7 @@ is_replaced() {
 
 trap 'pause=0' USR1
 # Any other status means to its starter that systemd refused it.
-trap 'exit 0' TERM
+trap '[ -z "$sleeper" ] || kill "$sleeper"; exit 0' TERM
 identify $$
 self=$identity
 echo "$self" >supervisor
@@ -177,8 +177,14 @@ until is_replaced || [ ! -d active ]; do
     lower_sessions
   elif [ -z "$agent" ]; then
     break
+  elif echo >idle; then
+    # A launch that has not seen the flag has left its marker by now.
+    set -- active/[0-9]*
+    [ -e "$1" ] || [ "$pause" -eq 0 ] || pause=300
   fi
   sleep "$((pause / 10)).$((pause % 10))" &
+  sleeper=$!
   { [ "$pause" -gt 0 ] && wait $!; } || { kill $! && wait $!; }
+  sleeper=
 done
 exit 0

@@ -17,10 +17,10 @@ const procFile = (pid, name) => {
   }
 }
 
-/** CPU milliseconds of a process and of the children that it has waited for. */
-function cpuOf({ pid }) {
+/** CPU milliseconds of a process, and if asked of the children that it has waited for. */
+function cpuOf({ pid }, withChildren) {
   const fields = procFile(pid, 'stat').replace(/.*\) /, '').split(' ')
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) * 10, 0)
+  return fields.slice(11, withChildren ? 15 : 13).reduce((sum, ticks) => sum + Number(ticks) * 10, 0)
 }
 
 const pssOf = ({ pid }) => Number(/^Pss: +(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024
@@ -38,18 +38,18 @@ function partsOf(machine) {
   }
 }
 
-async function watch(machines) {
+/** Percent of a core for each part. A process that ends meanwhile is counted in the parent that waits for it. */
+async function watch(machine) {
   const cpuNow = () =>
-    machines.map((machine) =>
-      Object.entries(partsOf(machine)).map(([part, processes]) => [part, total(processes, cpuOf)]),
+    Object.entries(partsOf(machine)).flatMap(([part, processes]) =>
+      processes.map((each) => ({ part, pid: each.pid, ms: cpuOf(each, part === 'agent') })),
     )
-  const before = cpuNow()
+  const before = new Map(cpuNow().map(({ pid, ms }) => [pid, ms]))
   await sleep(WINDOW_MS)
-  return cpuNow().map((parts, index) =>
-    Object.fromEntries(
-      parts.map(([part, ms], at) => [part, (100 * (ms - before[index][at][1])) / WINDOW_MS]),
-    ),
-  )
+  const percents = { agent: 0, sshd: 0, top: 0 }
+  for (const { part, pid, ms } of cpuNow())
+    percents[part] += (100 * (ms - (before.get(pid) ?? 0))) / WINDOW_MS
+  return percents
 }
 
 export async function agent(lab) {
@@ -68,7 +68,7 @@ export async function agent(lab) {
   // Past the first reading of each task's PSS, which is paid for in advance.
   await sleep(15_000)
 
-  const [atRest, withCards, loaded] = await watch([idle, cards, busy])
+  const [atRest, withCards, loaded] = await Promise.all([idle, cards, busy].map(watch))
   report('Agent at rest, CPU', atRest.agent, '% of a core', {
     aim: 0.3,
     peer: ['its sshd session', atRest.sshd],

@@ -113,3 +113,18 @@ test('a resized task keeps its new size through a restart, and its strict limit 
     grant: { cpuMilli: 1000, memoryMiB: 300 },
   })
 })
+
+test('the threads that a task starts later are not counted as more processes', async ({ lab }) => {
+  const machine = await lab.node('one')
+  const threads = `use threads; threads->create(sub { sleep 600 })->detach for 1..3; fork; sleep 600`
+  const id = await lab.submit(`echo up; ${gate('go')}; exec perl -e '${threads}'`)
+  const readAgain = async () => {
+    const { at } = (await lab.nodeNamed('one')).reading
+    await expect.poll(async () => (await lab.nodeNamed('one')).reading.at).toBeGreaterThan(at)
+  }
+  for (let reading = 0; reading < 3; reading++) await readAgain()
+  machine.write('go', '')
+  await expect.poll(() => machine.running(/^perl/)).toHaveLength(2)
+  for (let reading = 0; reading < 2; reading++) await readAgain()
+  expect((await lab.job(id)).tasks[0].usage.processes).toBe(2)
+})

@@ -2,7 +2,7 @@ import type { Sample, TreeCounters } from './sample'
 import { count, sum, words } from './text'
 
 /** The part of one core that a node spends on reading PSS, and how much of that may be saved up. */
-const BUDGET = 0.0015
+const BUDGET = 0.001
 const MOST_SAVED_MS = 250
 /** The kernel walks every mapped page of every process. */
 const MS_PER_GIB = 12
