@@ -82,7 +82,7 @@ export interface CardView extends Card {
   problem: Notice | null
   /** The memory is null for a task that has the whole card. */
   holders: { jobId: number; member: string; memoryMiB: number | null }[]
-  outside: Omit<CardProcess, 'attemptId'>[]
+  outside: Omit<CardProcess, 'attemptId' | 'pid'>[]
 }
 
 export interface NodeView {
@@ -91,6 +91,7 @@ export interface NodeView {
   /** Why it is not ready: the first of `problems`. */
   problem: Notice | null
   problems: Notice[]
+  takesWork: boolean
   unreachableSince: number | null
   /** `user@host:port`, or null for this computer. */
   address: string | null

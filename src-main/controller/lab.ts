@@ -38,7 +38,10 @@ export class Lab {
     const context = (this.context = {
       ...shared,
       use: new Recorder(shared),
-      failures: new Failures(surroundings.clock, () => this.fleet.all().forEach((node) => node.publish())),
+      failures: new Failures(surroundings.clock, {
+        nodesFor: (job) => shared.scheduler.nodesFor(this.jobs.demandOf(job)),
+        onChange: () => this.onHoldsChanged(),
+      }),
       schedule: () => this.requestPass(),
     })
     this.jobs = new Jobs(context)
@@ -72,6 +75,12 @@ export class Lab {
     this.context.changes.close()
     for (const node of this.fleet.all()) node.close()
     this.context.use.close()
+  }
+
+  private onHoldsChanged(): void {
+    if (this.closed) return
+    this.jobs.followHolds()
+    for (const node of this.fleet.all()) node.publish()
   }
 
   private requestPass(): void {

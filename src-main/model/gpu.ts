@@ -12,6 +12,7 @@ export interface Card {
 }
 
 export interface CardProcess {
+  pid: number
   name: string
   account: string | null
   memoryMiB: number | null
@@ -87,6 +88,6 @@ export function outsideOn(
   // From inside a container, other containers' processes are not listed. No desktop holds this much, or works this hard.
   const unlisted = memoryMiB - total(processes)
   const isHidden =
-    own.length === 0 && (unlisted > card.memoryMiB / 2 || (unlisted > 256 && (card.busyPercent ?? 0) >= 80))
+    own.length === 0 && (unlisted > card.memoryMiB / 2 || (memoryMiB > 256 && (card.busyPercent ?? 0) >= 80))
   return { memoryMiB, computes: isHidden || processes.some(({ display }) => !display), processes }
 }

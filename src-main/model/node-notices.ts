@@ -58,10 +58,11 @@ export interface NodeConditions {
   takenBack: { until: number }
   workingHours: { to: number }
   diskFull: { freeMiB: number; folder: string }
-  tasksFailing: { members: string[]; until: number }
+  tasksFailing: { members: string[]; until: number; isClosed: boolean }
   gpuDriverFailed: { detail: string }
   gpusNotAnswering: None
   gpuToolGone: None
+  cardMissing: None
   cardFailed: { detail: string }
   cardPartitioned: None
   cardProhibited: None

@@ -15,8 +15,9 @@ interface JobLimitReached {
 
 export interface WaitingReasons {
   noNodes: None
-  nodesUnavailable: None
-  nodeUnavailable: { node: string }
+  /** `why` is what closes `node`, which is the first of those that would do. */
+  nodesUnavailable: { node: string; why?: Notice }
+  nodeUnavailable: { node: string; why?: Notice }
   noNodeLargeEnough: { request: Resources }
   resourcesBooked: { resource: ResourceKind; needed: number; mostFree: number }
   outsideUse: { resource: ResourceKind; needed: number; node: string; outside: number }
@@ -24,7 +25,7 @@ export interface WaitingReasons {
   trafficFull: { resource: RateKind; node: string; needed: number; used: number; capacity: number }
   /** The counts are of the cards that would suit it. */
   cardsBusy: { request: CardRequest; booked: number; outside: number; unusable: number; accounts: string[] }
-  failingThere: { node: string; member: string }
+  failingThere: { node: string }
   queueAtMaximum: { queue: string; resource: ResourceKind; maximum: number }
   noNodeMatches: { label: string }
   runningJobsLimit: JobLimitReached
@@ -87,7 +88,8 @@ export interface InputErrors {
   noSuchCards: { request: CardRequest; nodes: { model: string; memoryMiB: number; count: number }[] }
   shareOfOneCard: None
   modelWithoutGpus: None
-  notRunning: { id: number }
+  notRunning: { id: number; task?: number }
+  closedToGrowth: { node: string }
   whichTask: { id: number }
   noRoomToGrow: { node: string; resource: ResourceKind; most: number }
   belowItsUse: { memoryMiB: number }

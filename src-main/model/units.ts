@@ -78,6 +78,12 @@ export function formatBytes(bytes: number): string {
 
 export const formatMemory = (mib: number): string => (mib === 0 ? '0 MiB' : formatBytes(mib * 1024 ** 2))
 
+/** For a limit, which `formatMemory` must not show as more than it is. */
+export function roundedDown(mib: number): number {
+  const step = mib < 1024 ? 1 : mib < 102_400 ? 102.4 : mib < 1024 ** 2 ? 1024 : 1024 ** 2 / 10
+  return Math.floor(mib / step + 1e-9) * step
+}
+
 export const formatRate = (bytes: number): string => `${formatBytes(bytes)}/s`
 
 export const exactRate = (bytes: number): string =>

@@ -85,8 +85,8 @@ export interface Executor {
   resize(attemptId: string, allowance: Allowance): Promise<void>
   /** Asking the cards is costly, so it is done only once their last answer is `gpusAfterMs` old. */
   read(gpusAfterMs: number): Promise<Reading>
-  /** Asks the cards now. */
-  readGpus(): Promise<GpuReading>
+  /** Asks the cards now, and again while those in `uuids` are still being cleared of a task that has ended. */
+  readGpus(uuids: string[]): Promise<GpuReading>
   /** Null if the attempt's folder is not there. */
   readLog(attempt: { root: string; id: string }, offset: number): Promise<LogBytes | null>
   listFolders(path: string): Promise<{ path: string; folders: string[] }>

@@ -61,10 +61,10 @@ export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
     throw new Refusal('overQueueMaximum', maximums[0], maximums[0].resource)
 }
 
-export const couldStartAlone = ({ seats }: QueuedJob): boolean =>
+export const couldEverStart = ({ seats }: QueuedJob): boolean =>
   seats.some(
     (seat) =>
-      !maximumInTheWay(seat, COUNTING.nothing) && allowedHosts(seat).some((host) => host.couldHold(seat)),
+      !maximumInTheWay(seat, COUNTING.nothing) && allowedHosts(seat).some((host) => host.isLargeEnough(seat)),
   )
 
 /** Refuses a move to a queue that has no place for the job as it stands. `job` must be counted out. */

@@ -21,8 +21,11 @@ function nodesReason(seat: Seat): WaitingReason | undefined {
   const large = allowed.filter((host) => host.isLargeEnough(seat))
   if (large.some(({ ready }) => ready)) return undefined
   if (allowed.length === 0) return notice('noNodeMatches', { label: seat.partition.label })
-  if (large.length === 0) return notice('noNodeLargeEnough', { request: seat.need })
-  return node && !preferred ? notice('nodeUnavailable', { node }) : notice('nodesUnavailable', {})
+  if (!large[0]) return notice('noNodeLargeEnough', { request: seat.need })
+  return notice(node && !preferred ? 'nodeUnavailable' : 'nodesUnavailable', {
+    node: large[0].node.name,
+    why: large[0].closedBy,
+  })
 }
 
 function strictReason(ledger: Ledger, seat: Seat, now: number): WaitingReason | undefined {
@@ -100,13 +103,28 @@ function roomReason(seat: Seat, now: number): WaitingReason {
       mapResources((kind) => offer[kind] - booked[kind]),
     ),
   )
+  // Where outside use alone leaves too little, no task's end would help.
+  const isOutside =
+    unbooked.length > 0 ||
+    ready.every(
+      ({ offer, outside }) =>
+        !fits(
+          need,
+          mapResources((kind) => offer[kind] - outside[kind]),
+        ),
+    )
   const host = (unbooked.length > 0 ? unbooked : ready).reduce((best, other) =>
     other.coverage(need) > best.coverage(need) ? other : best,
   )
   const resource = shortage(need, host.free) ?? 'cpuMilli'
   const needed = need[resource]
-  if (unbooked.length > 0)
-    return notice('outsideUse', { resource, needed, node: host.node.name, outside: host.outside[resource] })
+  if (isOutside && resource !== 'gpus')
+    return notice('outsideUse', {
+      resource,
+      needed,
+      node: host.node.name,
+      outside: host.outsideUse.amountOf(resource),
+    })
   return (
     borrowersReason(seat) ??
     notice('resourcesBooked', { resource, needed, mostFree: Math.max(0, host.free[resource]) })

@@ -24,6 +24,7 @@ export function checkResize({ host, seat, held, request, usage, state }: Booking
 
   const need = growthOver(request)
   if (need.cpuMilli + need.memoryMiB === 0) return
+  if (!host.ready) throw new Refusal('closedToGrowth', { node: host.node.name })
   const maximum = maximumInTheWay({ ...seat, need })
   if (maximum) throw new Refusal('queueAtMaximum', maximum, maximum.resource)
   const hold = shareHold(seat)

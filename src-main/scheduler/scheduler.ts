@@ -6,7 +6,7 @@ import type { QueuePlan } from '../model/queues/config'
 import { roundedMemory } from '../model/queues/limits'
 import type { Reading, TaskUsage } from '../model/reading'
 import type { Resources } from '../model/resources'
-import { checkAdmissible, checkMove, couldStartAlone } from './admission'
+import { allowedHosts, checkAdmissible, checkMove, couldEverStart } from './admission'
 import { serveClaims } from './claims'
 import { Ledger } from './ledger'
 import { Host } from './placement/host'
@@ -68,7 +68,7 @@ export class Scheduler {
     this.configure(this.ledger.plan)
   }
 
-  setReady(nodeId: string, ready: boolean, more?: Pick<Host, 'reachable' | 'refused'>): void {
+  setReady(nodeId: string, ready: boolean, more?: Pick<Host, 'reachable' | 'closedBy'>): void {
     Object.assign(this.host(nodeId), { ready, reachable: ready }, more)
     this.ledger.epoch++
   }
@@ -107,9 +107,22 @@ export class Scheduler {
     checkAdmissible(this.ledger, this.seated(demand, demand.taskCount, false))
   }
 
-  /** Whether the job would start on today's nodes if Labyard ran nothing else. */
-  couldStartAlone(demand: Demand): boolean {
-    return couldStartAlone(this.seated(demand, 1, false))
+  /** Whether the job would start on today's nodes if they were idle. */
+  couldEverStart(demand: Demand): boolean {
+    return couldEverStart(this.seated(demand, 1, false))
+  }
+
+  /** The ids of the nodes that take work and could hold the job. */
+  nodesFor(demand: Demand): string[] {
+    const hosts = this.seated(demand, 1, false).seats.flatMap((seat) =>
+      allowedHosts(seat).filter((host) => host.ready && host.isLargeEnough(seat)),
+    )
+    return hosts.map(({ node }) => node.id)
+  }
+
+  setAvoided(jobId: number, avoids: string[] | undefined): void {
+    const { demand } = this.job(jobId)
+    if (demand.avoids?.join() !== avoids?.join()) this.updateJob({ ...demand, avoids })
   }
 
   addJob(demand: Demand, waitingTasks = demand.taskCount, hasStarted = false): void {

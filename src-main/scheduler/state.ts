@@ -19,6 +19,8 @@ export interface Demand {
   diskRate?: number
   networkRate?: number
   expected?: Expected
+  /** The ids of nodes where its command has been failing at once. */
+  avoids?: string[]
   taskCount: number
   priority: number
   restartable: boolean

@@ -6,7 +6,9 @@ import { formatAmount } from '../../src-main/model/units'
 import { t } from '../app/i18n'
 import { colourOf } from './holder-colours'
 
-export type Room = Pick<NodeView, 'offer' | 'booked' | 'outside' | 'free' | 'holders'>
+export type Room = Pick<NodeView, 'offer' | 'booked' | 'outside' | 'free' | 'holders'> & {
+  takesWork?: boolean
+}
 
 const { room, kind } = defineProps<{ room: Room; kind: ResourceKind }>()
 const width = (amount: number) => `${(100 * amount) / Math.max(1, room.offer[kind])}%`
@@ -28,7 +30,7 @@ const breakdown = computed(() =>
 
 <template>
   <div :title="breakdown">
-    <div class="bar" role="img" :aria-label="breakdown">
+    <div class="bar" :class="{ closed: room.takesWork === false }" role="img" :aria-label="breakdown">
       <span
         v-for="holder in held"
         :key="holder.member"
@@ -39,3 +41,11 @@ const breakdown = computed(() =>
     <small class="muted">{{ t('room.free', amounts) }}</small>
   </div>
 </template>
+
+<style scoped>
+.closed {
+  outline: 1px dashed var(--edge);
+  outline-offset: -1px;
+  background: none;
+}
+</style>

@@ -22,7 +22,10 @@ test('taking a machine back moves restartable work, leaves the rest, outlasts a 
   await expect
     .poll(() => stateOf(lab, 'desk'))
     .toMatchObject({ state: 'paused', problem: { code: 'takenBack' } })
-  expect((await lab.job(pinned)).state).toBe('waiting')
+  expect((await lab.json('show', pinned)).waiting.message).toContain('Taken back by its owner until')
+  await expect(lab.call('jobs.resize', { id: stays, memoryMiB: 999 })).rejects.toMatchObject(
+    refusal('closedToGrowth'),
+  )
 
   await lab.call('nodes.takeBack', { name: 'desk', seconds: 1 })
   expect((await lab.ended(pinned)).state).toBe('succeeded')
@@ -91,6 +94,17 @@ test('a node that fails work at once stops getting it, and still serves other me
   expect((await lab.ended(id)).tasks.filter(({ state }) => state === 'failed')).toHaveLength(5)
   await lab.json('node', 'resume', 'bad')
   expect((await stateOf(lab, 'bad')).state).toBe('ready')
+})
+
+test('a broken node does not eat a queue while the sound ones are busy', async ({ lab }) => {
+  const good = await lab.node('good', { cpuMilli: 1000 })
+  await lab.node('bad', { cpuMilli: 1000 })
+  await lab.submit(gate('go'), { node: 'good' })
+  const id = await lab.submit('[ $LABYARD_NODE = good ]', { taskCount: 40 })
+  await expect.poll(async () => (await lab.job(id)).waiting?.code).toBe('failingThere')
+  expect((await lab.ended(await lab.submit('echo other work'))).tasks[0].node).toBe('bad')
+  good.write('go', '')
+  expect((await lab.ended(id)).tasks.filter(({ state }) => state === 'succeeded')).toHaveLength(35)
 })
 
 test('one member’s broken command takes no node out', async ({ lab }) => {

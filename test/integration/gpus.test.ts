@@ -130,3 +130,30 @@ test('cards that no longer answer are waited for until an admin forgets them', a
   await lab.json('node', 'forget-gpus', 'gpu')
   expect(await lab.nodeNamed('gpu')).toMatchObject({ state: 'ready', offer: { gpus: 0 } })
 })
+
+test('a preempted task that is slow to leave its card costs no second victim, and is waited for', async ({
+  lab,
+}) => {
+  const machine = await nodeWith(lab, RTX, RTX)
+  await lab.json('queue', 'add', 'root.owed', '--guarantee', '100%')
+  const borrow = () => lab.submit('echo $$; exec sleep 600', { gpus: 1, restartable: true })
+  const borrowers = [await borrow(), await borrow()]
+  for (const [card, id] of borrowers.entries()) {
+    await expect.poll(() => lab.log(id)).toMatch(/\d/)
+    machine.gpus.processes.push(training(card, { pid: Number(await lab.log(id)) }))
+  }
+  machine.gpus.update()
+  await expect.poll(async () => (await lab.job(borrowers[1])).tasks[0].usage?.gpuMemoryMiB).toBe(9000)
+
+  const owed = await lab.submit(`${SHOW}; sleep 600`, { gpus: 1, queue: 'owed' })
+  await expect.poll(async () => (await lab.job(borrowers[1])).state).toBe('waiting')
+  const calls = () => machine.read('nvidia/calls').split('\n').length
+  const before = calls()
+  await expect.poll(calls).toBeGreaterThan(before + 16)
+  expect(await lab.log(owed)).toBe('')
+
+  machine.gpus.processes.pop()
+  machine.gpus.update()
+  await expect.poll(() => lab.log(owed)).toBe(`[${uuidOf(1)}]\n`)
+  expect((await lab.job(borrowers[0])).tasks).toMatchObject([{ state: 'running', attempts: 1 }])
+})

@@ -88,6 +88,18 @@ test('a later run of a command is booked at what the last one held', async ({ la
   })
 })
 
+test('a later run waits for the memory that the last one held while outside work has it', async ({ lab }) => {
+  const machine = await lab.node('one', { machine: { memoryMiB: 1024 } })
+  const line = `(${holdMemory(300)}) & ${gate('go')}; kill $!`
+  const first = await lab.submit(line)
+  await expect.poll(async () => (await lab.job(first)).tasks[0].peakMemoryMiB).toBeGreaterThan(300)
+  machine.write('go', '')
+  await lab.ended(first)
+  machine.setMemoryInUse(700)
+  await expect.poll(async () => (await lab.nodeNamed('one')).outside.memoryMiB).toBe(700)
+  expect((await waitingOf(lab, await lab.submit(line))).code).toBe('outsideUse')
+})
+
 test('a resized task keeps its new size through a restart, and its strict limit and cores follow', async ({
   lab,
 }) => {

@@ -29,7 +29,7 @@ test('processes are told apart as tasks, desktops and outside work', () => {
     'account /proc/11 lab',
     'account /proc/12 bo',
   ]
-  expect(parseCards(output([row(A)], processes, details), []).cards[0].processes).toEqual([
+  expect(parseCards(output([row(A)], processes, details), []).cards[0].processes).toMatchObject([
     { name: 'python', account: 'lab', memoryMiB: 4000, attemptId: MARK, display: false },
     { name: 'gnome-remote-desktop-daemon', account: 'bo', memoryMiB: 260, attemptId: null, display: true },
     { name: 'chrome', account: null, memoryMiB: 90, attemptId: null, display: true },
@@ -83,7 +83,7 @@ test.each([
     all(undefined),
   ],
   ['the tool has gone', [], all('gpuToolGone')],
-  ['a card that was taken out', output([row(A)]), [undefined, undefined]],
+  ['a card that is no longer listed', output([row(A)]), ['cardMissing', undefined, 'cardMissing']],
 ])('known cards after %s', (_, lines, expected) => {
   expect(problems(parseCards(lines, KNOWN))).toEqual(expected)
 })

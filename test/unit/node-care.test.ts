@@ -84,56 +84,86 @@ test('pinning takes free cores, shares one between fractions, and keeps what a t
   expect(chooseCores(all, 9000, others)).toEqual(all)
 })
 
-function failuresInLab() {
-  const clock = { time: 0, now: () => clock.time }
-  const failures = new Failures(clock, () => {})
-  const jobOf = (shell, member = 'ada', placement = {}) => ({
-    member,
-    spec: { command: { shell }, request: { gpus: 0 }, placement },
-  })
-  const run = (job, node, verdict, times = 1) => {
-    for (let each = 0; each < times; each++) {
-      failures.onStarted(job, node)
-      if (verdict) failures.onVerdict(job, node, verdict)
-    }
+function failuresInLab(nodes = ['good', 'bad']) {
+  const timers = []
+  const clock = {
+    time: 0,
+    now: () => clock.time,
+    after: (ms, work) => timers.push({ at: clock.time + ms, work }),
   }
-  return { clock, jobOf, run, failures, refused: (node) => [...failures.refusedOn(node).keys()] }
+  const failures = new Failures(clock, { nodesFor: () => nodes, onChange() {} })
+  return {
+    failures,
+    run(job, node, verdict, times = 1) {
+      for (let each = 0; each < times; each++) failures.onVerdict(job, node, verdict)
+    },
+    pass(ms) {
+      clock.time += ms
+      for (const { at, work } of timers) if (at <= clock.time) work()
+    },
+  }
 }
 
-test('a node is blamed for failures only while the same work does better elsewhere, and for longer each time', () => {
-  const { clock, jobOf, run, refused } = failuresInLab()
-  run(jobOf('python train.py --seed 1'), 'good', 'worked')
-  run(jobOf('python train.py --seed 2'), 'bad', 'failed', 4)
-  expect(refused('bad')).toEqual([])
-  run(jobOf('python train.py --seed 3'), 'bad', 'failed')
-  expect([refused('bad'), refused('good')]).toEqual([['ada'], []])
-  clock.time = 60_000
-  expect(refused('bad')).toEqual([])
-  run(jobOf('python train.py'), 'bad', 'failed')
-  clock.time += 119_000
-  expect(refused('bad')).toEqual(['ada'])
+const jobOf = (shell, member = 'ada', placement = {}) => ({
+  member,
+  spec: { command: { shell }, request: { gpus: 0 }, placement },
+})
+const TRAIN = jobOf('cd ~ && python train.py --seed 1')
+
+test('a command that keeps failing on one node stays off it, for longer each time, and nothing else does', () => {
+  const { failures, run, pass } = failuresInLab()
+  run(jobOf('cd ~ && python train.py --seed 22'), 'bad', 'failed', 4)
+  expect(failures.avoidedBy(TRAIN)).toBeUndefined()
+  run(TRAIN, 'bad', 'failed')
+  const others = [
+    jobOf('cd ~ && python eval.py'),
+    { ...TRAIN, member: 'bo' },
+    jobOf(TRAIN.spec.command.shell, 'ada', { node: 'bad' }),
+  ]
+  expect([TRAIN, ...others].map((job) => failures.avoidedBy(job))).toEqual([
+    ['bad'],
+    undefined,
+    undefined,
+    undefined,
+  ])
+  pass(60_000)
+  expect(failures.avoidedBy(TRAIN)).toBeUndefined()
+  run(TRAIN, 'bad', 'failed')
+  pass(119_000)
+  expect(failures.avoidedBy(TRAIN)).toEqual(['bad'])
 })
 
-test('a task that has run for hours elsewhere still counts against a failing node', () => {
-  const { clock, jobOf, run, refused, failures } = failuresInLab()
-  const job = jobOf('python train.py')
-  run(job, 'good', 'worked')
-  clock.time = 5 * 3_600_000
-  failures.onStillRunning(job, 'good')
-  run(job, 'bad', 'failed', 5)
-  expect(refused('bad')).toEqual(['ada'])
+test('the node is blamed only while that very command works elsewhere, even in a task that began hours ago', () => {
+  const { failures, run, pass } = failuresInLab()
+  run(TRAIN, 'good', 'worked')
+  pass(5 * 3_600_000)
+  run(jobOf('cd ~ && sleep 600'), 'good', 'worked')
+  run(TRAIN, 'bad', 'failed', 5)
+  expect(failures.blameOn('bad')).toBeUndefined()
+  failures.onStillRunning(TRAIN, 'good')
+  expect([failures.blameOn('bad'), failures.blameOn('good')]).toMatchObject([
+    { members: ['ada'], isClosed: false },
+    undefined,
+  ])
 })
 
-test('a command that fails everywhere, or may run only there, takes no node out', () => {
-  const { jobOf, run, refused, failures } = failuresInLab()
-  run(jobOf('python good.py'), 'b', 'worked')
-  run(jobOf('python typo.py'), 'a', 'failed', 50)
-  run(jobOf('python good.py', 'ada', { node: 'a' }), 'a', 'failed', 50)
-  expect(refused('a')).toEqual([])
+test('a command that fails everywhere, or has nowhere else to go, is not held', () => {
+  const { failures, run } = failuresInLab()
+  run(TRAIN, 'bad', 'failed', 50)
+  run(TRAIN, 'good', 'failed')
+  expect([failures.avoidedBy(TRAIN), failures.blameOn('bad')]).toEqual([undefined, undefined])
 
-  run(jobOf('python typo.py'), 'b')
-  run(jobOf('python typo.py'), 'a', 'failed')
-  expect(refused('a')).toEqual(['ada'])
-  failures.onVerdict(jobOf('python typo.py'), 'b', 'failed')
-  expect(refused('a')).toEqual([])
+  const alone = failuresInLab(['bad'])
+  for (const member of ['ada', 'bo']) alone.run({ ...TRAIN, member }, 'bad', 'failed', 50)
+  expect([alone.failures.avoidedBy(TRAIN), alone.failures.blameOn('bad')]).toEqual([undefined, undefined])
+})
+
+test('only the failures of several members close a node to all, and it returns by itself', () => {
+  const { failures, run, pass } = failuresInLab()
+  for (const name of 'abcdefghijkl') run(jobOf(`./${name}`), 'bad', 'failed')
+  expect(failures.blameOn('bad')).toBeUndefined()
+  run(jobOf('make', 'bo'), 'bad', 'failed')
+  expect(failures.blameOn('bad')).toEqual({ members: ['ada', 'bo'], until: 60_000, isClosed: true })
+  pass(60_000)
+  expect(failures.blameOn('bad')).toBeUndefined()
 })

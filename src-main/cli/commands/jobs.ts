@@ -6,7 +6,14 @@ import type { JobDetail, TaskView } from '../../contract/views'
 import { inWords } from '../../contract/words'
 import { commandLine, JOB_STATES, type JobState } from '../../model/job'
 import { notice } from '../../model/notices'
-import { formatDuration, formatMemory, formatResources, parseCpus, parseMemory } from '../../model/units'
+import {
+  formatDuration,
+  formatMemory,
+  formatRate,
+  formatResources,
+  parseCpus,
+  parseMemory,
+} from '../../model/units'
 import {
   each,
   EXIT,
@@ -21,22 +28,18 @@ import {
 } from '../run'
 import { describeUse } from './use'
 
-function describeTask({
-  index,
-  attempts,
-  state,
-  node,
-  ending,
-  peakMemoryMiB,
-  unknownSince,
-  grant,
-  warnings,
-}: TaskView): string[] {
+function describeTask(
+  { request }: JobDetail,
+  { index, attempts, state, node, ending, peakMemoryMiB, unknownSince, grant, warnings }: TaskView,
+): string[] {
   const facts = [
     node ? `${state} on ${node}.` : `${state}.`,
     unknownSince !== null && `Unreachable since ${when(unknownSince)}.`,
     grant && grant.gpus.length > 0 && `GPU ${grant.gpus.join(', ')}.`,
     grant && grant.cores.length > 0 && `Cores ${grant.cores.join(', ')}.`,
+    grant &&
+      (grant.cpuMilli !== request.cpuMilli || grant.memoryMiB !== request.memoryMiB) &&
+      `Resized to ${formatResources({ ...grant, gpus: 0 })}.`,
     ...warnings.map(inWords),
     attempts > 1 && `Attempt ${attempts}.`,
     ending && inWords(ending),
@@ -54,6 +57,8 @@ function describe(job: JobDetail): string {
     ['Command', spec ? commandLine(spec.command) : ''],
     ['Folder', job.tasks[0]?.folder ?? spec?.workdir ?? ''],
     ['Asks for', formatResources(job.request, job.gpuMemoryMiB) + (job.restartable ? ', restartable' : '')],
+    ['Disk rate', spec?.diskRate ? formatRate(spec.diskRate) : ''],
+    ['Network rate', spec?.networkRate ? formatRate(spec.networkRate) : ''],
     ['GPU model', spec?.gpuModel ?? ''],
     [
       'Booked at',
@@ -67,7 +72,7 @@ function describe(job: JobDetail): string {
     ['Started', when(job.startedAt)],
     ['Ended', when(job.endedAt)],
     ...describeUse(job.use),
-    ...job.tasks.map(describeTask),
+    ...job.tasks.map((task) => describeTask(job, task)),
   ]
   return table(rows.filter(([, value]) => value))
 }

@@ -30,6 +30,10 @@ function describeNode(node: NodeDetail): string {
     ...node.problems.map((problem) => ['Why', inWords(problem)]),
     ['Offers', formatResources(node.offer)],
     ['Free', formatResources(node.free)],
+    [
+      'Lost to outside use',
+      node.outside.cpuMilli + node.outside.memoryMiB > 0 ? formatResources(node.outside) : '',
+    ],
     ['Owner', owner ?? ''],
     ['Working hours', workingHours ? formatWorkingHours(workingHours) : ''],
     ...node.holders.map((holder) => ['Held by', `${holder.member}: ${formatResources(holder)}`]),
@@ -87,7 +91,8 @@ export function addNodeCareCommands(ofOne: (name: string, description: string) =
     ofOne('resume', 'end a drain, a take-back or a hold after failures'),
     async (client, name: string) => {
       await client.call('nodes.resume', { name })
-      return { json: { name }, text: '' }
+      const { state, problem } = await client.call('nodes.show', { name })
+      return { json: { name, state }, text: problem ? `${name} is still ${state}. ${inWords(problem)}` : '' }
     },
   )
 }

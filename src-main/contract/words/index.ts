@@ -9,6 +9,10 @@ import { useErrors } from './en/use'
 
 export const english: Words<Notices> = {
   ...waitingReasons,
+  nodesUnavailable: ({ node, why }) =>
+    `No node that is large enough takes work.${why ? ` ${node}: ${inWords(why)}` : ''}`,
+  nodeUnavailable: ({ node, why }) =>
+    `It must run on ${node}, which takes no work.${why ? ` ${inWords(why)}` : ''}`,
   ...endings,
   ...inputErrors,
   ...queueErrors,

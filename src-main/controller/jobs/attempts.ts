@@ -89,7 +89,6 @@ export class Attempts implements TaskKeeper {
     }
     store.jobs.insertAttempt(record)
     const attempt = this.track(record, job, node, booking)
-    this.context.failures.onStarted(job.record, node.record.id)
     job.record.startedAt ??= record.startedAt
     this.jobs.settle(job)
     void this.launch(attempt, executor, 'first')

@@ -20,7 +20,7 @@ export function expectedOf({ context, jobs }: Lab, job: Job): Expected | undefin
   const isStrict = scheduler.ledger.queues.get(job.queue)?.settings.strictMemory
   if (past.memoryMiB > spec.request.memoryMiB * NOISE && !isStrict) {
     const raised = { memoryMiB: past.memoryMiB }
-    if (scheduler.couldStartAlone(jobs.demandOf({ ...job, spec: { ...spec, expected: raised } })))
+    if (scheduler.couldEverStart(jobs.demandOf({ ...job, spec: { ...spec, expected: raised } })))
       Object.assign(expected, raised)
   }
   return Object.keys(expected).length > 0 ? expected : undefined

@@ -48,6 +48,7 @@ export class Jobs {
       timeLimitSeconds,
       pastSeconds,
       ...{ cards: cardRequestOf(request.gpus, spec), diskRate, networkRate, expected },
+      avoids: this.context.failures.avoidedBy(record),
     }
   }
 
@@ -55,6 +56,13 @@ export class Jobs {
     this.context.scheduler.updateJob(this.demandOf({ ...job.record, ...change }))
     this.context.store.jobs.update(Object.assign(job.record, change))
     for (const attempt of job.attempts) this.context.use.accounts.noteTerms(attempt)
+    this.onChanged()
+  }
+
+  /** Tells the scheduler which nodes each job now stays off. */
+  followHolds(): void {
+    const { scheduler, failures } = this.context
+    for (const { record } of this.live.values()) scheduler.setAvoided(record.id, failures.avoidedBy(record))
     this.onChanged()
   }
 

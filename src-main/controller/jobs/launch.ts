@@ -11,7 +11,7 @@ async function stillHasCards(
   attempt: LiveAttempt,
   executor: Executor,
 ): Promise<boolean> {
-  const gpus = await executor.readGpus()
+  const gpus = await executor.readGpus(attempt.record.grant.cards)
   attempt.node.noteGpus(gpus)
   return attempt.record.cause === null && scheduler.recheckCards(attempt.booking, gpus.cards)
 }

@@ -14,7 +14,7 @@ export async function resize(
     ({ record, booking }) => booking.state !== 'leaving' && (task ?? record.taskIndex) === record.taskIndex,
   )
   const [attempt] = running
-  if (!attempt) throw new Refusal('notRunning', { id })
+  if (!attempt) throw new Refusal('notRunning', { id, task })
   if (running.length > 1) throw new Refusal('whichTask', { id }, 'task')
   const { record, booking, node } = attempt
   const { executor } = node

@@ -2,6 +2,7 @@ import { rootOf, type LabNode, type NodeState } from '../../model/node'
 import { notice, type Notice } from '../../model/notices'
 import type { Reading } from '../../model/reading'
 import { isWithin } from '../../model/working-hours'
+import type { Failures } from './failures'
 
 const LOW_DISK = { mib: 512, part: 0.05 }
 
@@ -36,11 +37,11 @@ export function conditionOf(
     fault: Notice | null
     reading: Reading
     diskFull: boolean
-    refused: Map<string, number>
+    blame: ReturnType<Failures['blameOn']>
     tasks: number
   },
 ): Condition {
-  const { fault, reading, diskFull, refused, tasks } = signs
+  const { fault, reading, diskFull, blame, tasks } = signs
   const present = (notices: (Notice | false | null | undefined)[]) =>
     notices.filter((each): each is Notice => Boolean(each))
   const owners = ownersClaim(record, now)
@@ -49,12 +50,9 @@ export function conditionOf(
     owners,
     diskFull && notice('diskFull', { freeMiB: reading.disk?.freeMiB ?? 0, folder: rootOf(record) }),
     fault,
+    blame?.isClosed && notice('tasksFailing', blame),
   ])
-  const partial = present([
-    reading.gpuProblem,
-    refused.size > 0 &&
-      notice('tasksFailing', { members: [...refused.keys()], until: Math.max(...refused.values()) }),
-  ])
+  const partial = present([reading.gpuProblem, blame?.isClosed === false && notice('tasksFailing', blame)])
   const problems = [...closing, ...partial]
   const state = record.draining ? 'draining' : owners ? 'paused' : problems.length > 0 ? 'unhealthy' : 'ready'
   return { state, takesWork: closing.length === 0, problems }

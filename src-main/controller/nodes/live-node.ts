@@ -70,15 +70,15 @@ export class LiveNode {
   private get condition(): Condition | undefined {
     const { record, reading, diskFull, context } = this
     if (!this.executor || !reading) return undefined
-    const [refused, tasks] = [
-      context.failures.refusedOn(record.id),
+    const [blame, tasks] = [
+      context.failures.blameOn(record.id),
       context.scheduler.host(record.id).bookings.size,
     ]
     return conditionOf(record, context.clock.now(), {
       fault: this.problem,
       reading,
       diskFull,
-      refused,
+      blame,
       tasks,
     })
   }
@@ -169,7 +169,7 @@ export class LiveNode {
     if (this.closed) return
     context.scheduler.setReady(record.id, !this.held && this.condition?.takesWork === true, {
       reachable: this.executor !== undefined,
-      refused: new Set(context.failures.refusedOn(record.id).keys()),
+      closedBy: this.problems[0],
     })
     // By the time that an unreachable node returns, its owner may have gone home.
     if (this.executor && ownersClaim(record, context.clock.now())) this.tasks.moveRestartable(this)

@@ -79,6 +79,7 @@ export function nodeView(lab: Lab, node: LiveNode): NodeView {
     address: ssh && `${ssh.user}@${labelOf(ssh)}`,
     fingerprint: ssh && fingerprintOf(ssh.hostKey),
     root: rootOf(record),
+    takesWork: host.ready,
     offer: host.offer,
     booked: counted(host.booked, 'booked'),
     outside: counted(host.outside, 'outside'),

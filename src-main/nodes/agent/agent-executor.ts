@@ -105,8 +105,8 @@ export class AgentExecutor implements Executor {
     return this.reader.read(gpusAfterMs)
   }
 
-  readGpus(): Promise<GpuReading> {
-    return this.reader.gpus.fresh()
+  readGpus(uuids: string[]): Promise<GpuReading> {
+    return this.reader.gpus.settled(uuids)
   }
 
   async readLog(attempt: { root: string; id: string }, from: number): Promise<LogBytes | null> {

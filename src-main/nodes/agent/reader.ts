@@ -49,6 +49,7 @@ export class Reader {
     const sample = parseSample(await this.channel.text('read'))
     this.clock.synchronise(sample, askedAt, Date.now())
     const metered = this.meter.advance(sample, Date.now())
+    this.gpus.noteTasks(sample.tasks)
     const cardsAnswer = this.gpus.refreshAfter(gpusAfterMs)
     this.measureDisk()
     this.measureShares(sample)

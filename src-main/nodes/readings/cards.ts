@@ -1,5 +1,5 @@
 import { MAX_CARDS, type Card, type CardProcess, type CardReading, type GpuReading } from '../../model/gpu'
-import { notice, type Notice } from '../../model/notices'
+import { notice, type Notice, type NoticeCode } from '../../model/notices'
 import { accountsIn, groupByFile } from './text'
 
 // Names come last, because they may hold commas.
@@ -12,6 +12,7 @@ const KILLED = 137
 /** Any other word in brackets, such as `[GPU requires reset]`, is a fault. */
 const MERELY_UNKNOWN = /^\[?(N\/A|Not Supported|Not Found|Insufficient Permissions)]?$/
 const LOST_CARD = /^Unable to determine the device handle/
+const FAULTS: NoticeCode[] = ['cardFailed', 'cardMissing', 'gpuDriverFailed']
 const WARNING = /^WARNING/i
 
 /**
@@ -22,7 +23,7 @@ const DESKTOP_PROGRAM = new RegExp(
   `^(${[
     'X|Xorg|Xwayland|mutter.*|gnome-.+|gjs.*|nautilus|loupe|papers|ptyxis|kgx|snap-store|snapd-desktop-integration',
     'kwin.*|plasmashell|cosmic-.+|xdg-desktop-portal.*|Hyprland|sway',
-    'chrome|chromium.*|firefox.*|msedge|brave|code|slack|zoom|zed.*|ghostty|kitty',
+    'chrome|chromium.*|firefox.*|msedge|brave|code|slack|[Dd]iscord|[Tt]elegram|spotify|teams.*|thunderbird|zoom|zed.*|ghostty|kitty',
     'nxnode.bin|rustdesk|anydesk|sunshine|dcvagent',
   ].join('|')})$`,
 )
@@ -72,7 +73,14 @@ function parseProcess(line: string, details: string[]): { uuid: string; process:
   const display = attemptId === null && DESKTOP_PROGRAM.test(name) && (memoryMiB ?? 0) < MOST_DISPLAY_MIB
   return {
     uuid,
-    process: { name, account: accountsIn(details).get(pid) ?? null, memoryMiB, attemptId, display },
+    process: {
+      pid: Number(pid),
+      name,
+      account: accountsIn(details).get(pid) ?? null,
+      memoryMiB,
+      attemptId,
+      display,
+    },
   }
 }
 
@@ -123,11 +131,9 @@ export function parseCards(output: string[], known: Card[]): GpuReading {
   const trouble =
     complaints.length > 0 ? notice('cardFailed', { detail: complaints.join(' ').slice(0, 200) }) : null
   const missing = known.filter(({ uuid }) => !cards.some((card) => card.uuid === uuid))
-  const all = [...cards, ...(trouble ? unknownCards(missing, trouble).cards : [])].sort(
+  const all = [...cards, ...unknownCards(missing, trouble ?? notice('cardMissing', {})).cards].sort(
     (a, b) => a.index - b.index,
   )
-  const fault = all.find(
-    ({ problem }) => problem?.code === 'cardFailed' || problem?.code === 'gpuDriverFailed',
-  )
+  const fault = all.find(({ problem }) => problem && FAULTS.includes(problem.code))
   return { cards: all, gpuProblem: trouble ?? fault?.problem ?? null }
 }

@@ -1,7 +1,7 @@
 import type { CardReading } from '../../model/gpu'
 import { known } from '../../model/known'
 import { offerOf, type LabNode } from '../../model/node'
-import { notice, type WaitingReason } from '../../model/notices'
+import { notice, type Notice, type WaitingReason } from '../../model/notices'
 import type { Reading, TaskUsage } from '../../model/reading'
 import { addTo, coverage, fits, mapResources, noResources, type Resources } from '../../model/resources'
 import type { Booking, Claim, Seat } from '../state'
@@ -19,8 +19,7 @@ export class Host {
   ready = false
   /** Its paused tasks can be resumed, even while it takes no new ones. */
   reachable = false
-  /** Members whose tasks have been failing here, and nowhere else. */
-  refused: ReadonlySet<string> = new Set()
+  closedBy: Notice | undefined
   offer = noResources()
   /** The part of the offer that outside use takes away. */
   outside = noResources()
@@ -33,7 +32,7 @@ export class Host {
   readonly bookings = new Set<Booking>()
   readonly cards = new Cards()
   readonly traffic: Traffic
-  private readonly outsideUse = new OutsideUse()
+  readonly outsideUse = new OutsideUse()
   /** What its tasks were measured to use. */
   private readonly used = noResources()
 
@@ -129,10 +128,7 @@ export class Host {
   /** What keeps a new task away whatever CPUs, memory and cards are free. */
   hindrance({ job: { demand }, paused }: Seat, gone?: Gone): WaitingReason | undefined {
     if (paused) return undefined
-    const { member, placement } = demand
-    const mustRunHere = placement.node !== undefined && !placement.preferred
-    if (this.refused.has(member) && !mustRunHere)
-      return notice('failingThere', { node: this.node.name, member })
+    if (demand.avoids?.includes(this.node.id)) return notice('failingThere', { node: this.node.name })
     return hasTraffic(demand) ? this.traffic.hindrance(demand, gone) : undefined
   }
 

@@ -1,6 +1,6 @@
 import { offerOf, reserveOf, type LabNode } from '../../model/node'
 import { outsideUseIn, type Reading } from '../../model/reading'
-import { mapResources, type Resources } from '../../model/resources'
+import { mapResources, type ResourceKind, type Resources } from '../../model/resources'
 import { Smoothed } from './smoothed'
 
 /** The part of a resource from which a node is under pressure. */
@@ -32,7 +32,7 @@ export class OutsideUse {
           ? (busyCpu * offer.cpuMilli) / coresMilli
           : busyCpu - (coresMilli - reserve.cpuMilli - offer.cpuMilli),
       memoryMiB:
-        this.memory.value - Math.max(0, node.machine.memoryMiB - reserve.memoryMiB - offer.memoryMiB),
+        this.busyMemory(node) - Math.max(0, node.machine.memoryMiB - reserve.memoryMiB - offer.memoryMiB),
       gpus: 0,
     }
     return mapResources((kind) => Math.round(Math.min(offer[kind], Math.max(0, lost[kind]))))
@@ -49,6 +49,17 @@ export class OutsideUse {
       return 'memoryMiB'
     const isCrowded = this.cpu.value + tasksUse.cpuMilli >= machine.cores * 1000 * PRESSURE
     return isCrowded && this.busyCpu(node) > 0 ? 'cpuMilli' : undefined
+  }
+
+  amountOf(kind: ResourceKind): number {
+    return kind === 'cpuMilli' ? this.cpu.value : this.memory.value
+  }
+
+  /** An idle system's own memory fits in the default reserve, or nothing could ever have all of the offer. */
+  private busyMemory(node: LabNode): number {
+    const spare =
+      node.settings.reserveMemoryMiB === undefined ? node.machine.memoryMiB - offerOf(node).memoryMiB : 0
+    return this.memory.value < Math.min(spare, reserveOf(node).memoryMiB) / 2 ? 0 : this.memory.value
   }
 
   /** Whole CPUs, or the hum of an idle desktop would keep a job from ever having all of them. */

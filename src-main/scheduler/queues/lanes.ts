@@ -20,7 +20,7 @@ export function laneOf(demand: Demand): string {
     timeLimitSeconds ?? pastSeconds,
     !timeLimitSeconds,
     driver,
-    [demand.cards, demand.diskRate, demand.networkRate, demand.expected],
+    [demand.cards, demand.diskRate, demand.networkRate, demand.expected, demand.avoids],
   ])
 }
 

@@ -120,7 +120,7 @@ test('a task grows only into free room within its maximum, and what it gives up 
 test('a paused task is resumed on a node that takes nothing new', () => {
   const lab = new VirtualLab(oneQueue({ ordering: 'roundRobin', sliceSeconds: 5 }), { n: { cpus: 1 } })
   const jobs = [lab.submit({ seconds: 20 }), lab.submit({ seconds: 20 })]
-  lab.run(7).scheduler.setReady('n', false, { reachable: true, refused: new Set() })
+  lab.run(7).scheduler.setReady('n', false, { reachable: true })
   expect(lab.run(100) && jobs.map(({ finished }) => finished)).toEqual([1, 1])
 })
 
@@ -130,4 +130,18 @@ test('a guarantee is taken back from borrowers who also fill the disk', () => {
   const owed = lab.run(5).start({ queue: 'b', diskRate: 400 })
   lab.run(60)
   expect([owed.running, borrower.preempted]).toEqual([1, 3])
+})
+
+test('an idle system’s own memory does not keep a task from having all that is offered', () => {
+  const lab = new VirtualLab(oneQueue(), { n: { memoryMiB: 10_000 } })
+  const { node } = lab.scheduler.host('n')
+  lab.scheduler.setNode({ ...node, settings: { ...node.settings, memoryMiB: undefined } })
+  expect(lab.observe('n', { availableMemoryMiB: 9700 }).start({ memoryMiB: 9000, seconds: 1 }).running).toBe(
+    1,
+  )
+  lab.run(2).observe('n', { availableMemoryMiB: 8000 }).start({ memoryMiB: 1000 })
+  expect(lab.why(lab.start({ memoryMiB: 9000 }))).toMatchObject({
+    code: 'outsideUse',
+    params: { outside: 2000 },
+  })
 })

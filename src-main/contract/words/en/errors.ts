@@ -1,5 +1,5 @@
 import type { ControllerErrors, InputErrors, QueueErrors } from '../../../model/notices'
-import { formatMemory, formatPercentage, formatResources } from '../../../model/units'
+import { formatMemory, formatPercentage, formatResources, roundedDown } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { amountOf, cardsInWords, count, whoIn } from './jobs'
 
@@ -10,7 +10,7 @@ export const inputErrors: Words<InputErrors> = {
   badDuration: ({ text }) => `"${text}" is not a length of time. Write it like 90m, 2h or 1:30:00.`,
   badRate: ({ text }) => `"${text}" is not a rate. Give a unit, like 200M for MiB a second, or 1 Gbit/s.`,
   badHours: ({ text }) =>
-    `"${text}" does not give working hours. Write them like Mon-Fri 9:00-18:00 or Mon-Fri 9am-6pm.`,
+    `"${text}" does not give working hours. Write them like Mon-Fri 9:00-18:00 or Mon-Fri 9am-6pm, with one range of time for all the days.`,
   badName: ({ text }) => `"${text}" cannot be a name. Use 1 to 64 letters, digits, - and _.`,
   badVariable: ({ text }) =>
     `"${text}" does not set a variable. Write NAME=value, with letters, digits and _ in the name.`,
@@ -36,18 +36,24 @@ export const inputErrors: Words<InputErrors> = {
   adminsOnly: () => 'Only an admin of the lab may do this.',
   notYourJob: ({ id }) => `Job ${id} is another member's, and you do not administer its queue.`,
   fitsNoNode: ({ request, largest }) =>
-    `No node that it may use can hold ${formatResources(request)}. The largest that fits is ${formatResources(largest)}.`,
+    `No node that it may use can hold ${formatResources(request)}. The largest that fits is ${formatResources({ ...largest, memoryMiB: roundedDown(largest.memoryMiB) })}.`,
   noSuchCards({ request, nodes }) {
-    const most = nodes.map((card) => `${card.count} × ${card.model} of ${formatMemory(card.memoryMiB)}`)
+    const most = nodes.map(
+      (card) => `${card.count} × ${card.model} of ${formatMemory(roundedDown(card.memoryMiB))}`,
+    )
     return `No node that it may use has ${cardsInWords(request)}. ${most.length > 0 ? `The most on one node is ${most.join(', or ')}.` : 'None has a GPU that Labyard can use.'}`
   },
   shareOfOneCard: () =>
     'GPU memory asks for a part of one card. Give that or a number of whole GPUs, not both.',
   modelWithoutGpus: () => 'A GPU model needs a number of GPUs, or an amount of GPU memory.',
-  notRunning: ({ id }) => `Job ${id} has no running task to resize.`,
+  notRunning: ({ id, task }) =>
+    task === undefined
+      ? `Job ${id} has no running task to resize.`
+      : `Task ${task} of job ${id} is not running.`,
+  closedToGrowth: ({ node }) => `${node} takes no more work now, so the task can only shrink.`,
   whichTask: ({ id }) => `Job ${id} has several running tasks. Say which one.`,
   noRoomToGrow: ({ node, resource, most }) =>
-    `${node} has room for the task to hold ${amountOf(resource, most)}, and no more.`,
+    `${node} has room for the task to hold ${amountOf(resource, resource === 'memoryMiB' ? roundedDown(most) : most)}, and no more.`,
   belowItsUse: ({ memoryMiB }) => `The task is using ${formatMemory(memoryMiB)}. Leave it at least that.`,
   notYourNode: ({ name }) => `Only the owner of ${name} or an admin may do this.`,
 }

@@ -33,10 +33,8 @@ const EXIT_HINTS: Record<number, string> = {
   143: 'it was told to terminate',
 }
 
-export const waitingReasons: Words<WaitingReasons> = {
+export const waitingReasons: Words<Omit<WaitingReasons, 'nodesUnavailable' | 'nodeUnavailable'>> = {
   noNodes: () => 'The lab has no nodes yet. Add one and this job starts.',
-  nodesUnavailable: () => 'No node that is large enough is ready. See Nodes for the cause.',
-  nodeUnavailable: ({ node }) => `It must run on ${node}, which is not ready.`,
   noNodeLargeEnough: ({ request }) => `No node offers ${formatResources(request)}.`,
   resourcesBooked: ({ resource, needed, mostFree }) =>
     `It needs ${amountOf(resource, needed)}. Running jobs leave at most ${formatAmount(resource, mostFree)} free on a node that could take it.`,
@@ -56,8 +54,8 @@ export const waitingReasons: Words<WaitingReasons> = {
     ]
     return `It needs ${cardsInWords(request)}${request.count > 1 ? ' on one node' : ''}. Of the cards that would do, ${parts.filter(Boolean).join(', ')}.`
   },
-  failingThere: ({ node, member }) =>
-    `It would fit on ${node}, but ${member}'s tasks have been failing there at once while they work elsewhere. It is tried again shortly.`,
+  failingThere: ({ node }) =>
+    `It would fit on ${node}, but this command keeps failing there at once. It waits for another node, and is tried there again shortly.`,
   queueAtMaximum: ({ queue, resource, maximum }) =>
     `It would take ${queue} past its maximum of ${amountOf(resource, maximum)}.`,
   noNodeMatches: ({ label }) =>

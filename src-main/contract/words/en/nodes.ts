@@ -93,12 +93,15 @@ export const nodeConditions: Words<NodeConditions> = {
   workingHours: ({ to }) => `Its owner's working hours last until ${clockTime(to)}.`,
   diskFull: ({ freeMiB, folder }) =>
     `The disk that holds ${folder} has only ${formatMemory(freeMiB)} free. Tasks start again once there is more.`,
-  tasksFailing: ({ members, until }) =>
-    `Tasks of ${members.join(', ')} fail there at once, although they work on other nodes. See their logs. They are tried there again at ${moment(until)}.`,
+  tasksFailing: ({ members, until, isClosed }) =>
+    isClosed
+      ? `Task after task has failed there at once, for ${members.join(', ')}. See their logs. It is tried again at ${moment(until)}.`
+      : `A command of ${members.join(', ')} fails there at once, although it works on other nodes. See its logs. It stays off the node until ${moment(until)}.`,
   gpuDriverFailed: ({ detail }) => `Its GPUs cannot be used until nvidia-smi works again. It says: ${detail}`,
   gpusNotAnswering: () =>
     'Its GPUs cannot be used, because nvidia-smi does not answer. The driver may be stuck.',
   gpuToolGone: () => 'Its GPUs cannot be used, because nvidia-smi is no longer there.',
+  cardMissing: () => 'A GPU that it had is no longer listed by nvidia-smi, and is left out until it is.',
   cardFailed: ({ detail }) =>
     `A GPU has failed, and is left out until it recovers. nvidia-smi says: ${detail}`,
   cardPartitioned: () => 'MIG has partitioned it, and Labyard hands out only whole cards.',
