@@ -38,7 +38,9 @@ scan_processes() {
 
 # /proc does not list threads, but answers to their ids.
 is_process() {
-  { while read -r key group && [ "$key" != Tgid: ]; do :; done <"/proc/$1/status"; } 2>/dev/null && [ "$group" = "$1" ]
+  line=
+  { while read -r line && [ "${line%%:*}" != Tgid ]; do :; done <"/proc/$1/status"; } 2>/dev/null
+  [ "${line#Tgid:?}" = "$1" ]
 }
 
 # The same for a tenth of the cost, by looking only at new pids. It is for measuring, never for signals.

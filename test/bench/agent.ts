@@ -68,6 +68,9 @@ export async function agent(lab) {
   // Past the first reading of each task's PSS, which is paid for in advance.
   await sleep(15_000)
 
+  const { tasks } = await lab.nodeNamed('busy')
+  if (tasks.some(({ usage }) => usage?.processes !== 2)) throw new Error('The agent does not see every task')
+
   const [atRest, withCards, loaded] = await Promise.all([idle, cards, busy].map(watch))
   report('Agent at rest, CPU', atRest.agent, '% of a core', {
     aim: 0.3,

@@ -66,7 +66,7 @@ test('wrong usage exits 2 and a refusal exits 1, each naming its cause', async (
     [['show', 'abc'], 2, 'whole number'],
     [['node', 'add'], 2, '--local'],
     [['submit', '--cpus', '0', '--', 'true'], 2, '--cpus'],
-    [['submit', '--memory', '1T', '--', 'true'], 1, 'largest that fits is 4 CPU · 7.2 GiB'],
+    [['submit', '--memory', '1T', '--', 'true'], 1, 'largest that fits is 4 CPU · 7.1 GiB'],
     [['submit', '--queue', 'nope', '--', 'true'], 1, 'no queue named nope'],
     [['submit', '--as', 'nobody-here', '--', 'true'], 1, 'no member named nobody-here'],
     [['submit', '--node', 'two', '--', 'true'], 1, 'no node named two'],

@@ -40,7 +40,7 @@ test('cards are assigned by UUID and model, a MIG card is left out, and a task t
 test('a card that was taken since the last reading is not used, but one with only a desktop is', async ({
   lab,
 }) => {
-  const { gpus } = await nodeWith(lab, RTX, RTX)
+  const { gpus } = await nodeWith(lab, RTX, { ...RTX, 'utilization.gpu': 35 })
   const desktop = training(1, { used_memory: 260, process_name: '/usr/libexec/gnome-remote-desktop-daemon' })
   gpus.processes = [training(0), desktop]
   gpus.update()

@@ -63,6 +63,10 @@ test.each([
   ['a process of unknown size', running({ memoryMiB: null })],
   ['memory that no listed process explains', { usedMiB: 20_000 }],
   ['work that no listed process explains', { usedMiB: 3000, busyPercent: 100 }],
+  [
+    'a desktop program that works it hard',
+    { ...running({ memoryMiB: 1500, display: true }), busyPercent: 97 },
+  ],
   ['a task that strayed', running({ memoryMiB: 500, attemptId: '1' })],
 ])('a card with %s is not handed out', (_, card) => {
   expect(
