@@ -1,5 +1,5 @@
 import { VirtualLab } from '../lab/virtual-lab'
-import { median, reportSizes } from './measure'
+import { median, millisecondsOf, report, reportSizes } from './measure'
 import { leafNumber, planWith, QUEUE_COUNTS } from './trees'
 
 const [NODES, TASKS] = [50, 10_000]
@@ -47,11 +47,38 @@ function timePasses(queues) {
   }
 }
 
-export function scheduler() {
+/** Fills an empty lab of 8-card nodes with whole cards and shares. */
+async function gpuPlacementsPerSecond(nodeCount) {
+  const pick = picker()
+  const node = { cpus: 64, memoryMiB: 524_288, gpus: Array(8).fill({}) }
+  const lab = new VirtualLab(
+    planWith(10),
+    Object.fromEntries(Array.from({ length: nodeCount }, (_, index) => [`n${index}`, node])),
+  )
+  for (let task = 0; task < nodeCount * 40; task++) {
+    const cards = pick(2) === 0 ? { gpus: 2 ** pick(3) } : { gpuMemoryMiB: 3000 * 2 ** pick(3) }
+    lab.submit({
+      queue: leafNumber(pick(10)),
+      member: `member${pick(3)}`,
+      cpus: 2 ** pick(3),
+      memoryMiB: 8192,
+      ...cards,
+    })
+  }
+  const milliseconds = await millisecondsOf(() => lab.pass())
+  return (lab.tasks.size * 1000) / milliseconds
+}
+
+export async function scheduler() {
   timePasses(QUEUE_COUNTS[0])
   const results = QUEUE_COUNTS.map(timePasses)
   const of = (key) => results.map((result) => result[key])
   reportSizes('Scheduler: placements a second, filling an empty lab', of('rate'), '')
   reportSizes('Scheduler: a pass in a full lab, median', of('usual'), ' ms')
   reportSizes('Scheduler: a pass in a full lab, 99th percentile', of('slow'), ' ms')
+  await gpuPlacementsPerSecond(20)
+  const peer = ['20 nodes', await gpuPlacementsPerSecond(20)]
+  report('Scheduler: GPU placements a second, 200 nodes of 8 cards', await gpuPlacementsPerSecond(200), '', {
+    peer,
+  })
 }

@@ -4,6 +4,7 @@ import control from '../../../resources/node/control.sh?raw'
 import files from '../../../resources/node/files.sh?raw'
 import guard from '../../../resources/node/guard.sh?raw'
 import log from '../../../resources/node/log.sh?raw'
+import measuring from '../../../resources/node/measuring.sh?raw'
 import processes from '../../../resources/node/processes.sh?raw'
 import protocol from '../../../resources/node/protocol.sh?raw'
 import readings from '../../../resources/node/readings.sh?raw'
@@ -17,14 +18,14 @@ const joined = (...parts: string[]): string =>
 
 /** The agent is sent on each connection and never stored. The braces make sh read all of it before it runs any. */
 export const agentScript = (nonce: string): string =>
-  `{\n${joined(protocol, setup, control, readings, files)}serve ${nonce}\n}\n`
+  `{\n${joined(protocol, setup, control, measuring, readings, files)}serve ${nonce}\n}\n`
 
 /** Names and texts of the scripts that outlive a connection. */
 export const INSTALLED_SCRIPTS = [
   'runner.sh',
   joined(log, runner),
   'supervisor.sh',
-  joined(guard, supervisor),
+  joined(measuring, guard, supervisor),
 ]
 
 /** Each version has its own folder, so an upgrade never changes a script that is running. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { ClockedLab, HOUR, MINUTE, usageOf } from './support'
+import { ClockedLab, HOUR, MINUTE, usageOf } from '../../lab/clocked-lab'
 
 const near = (value) => expect.closeTo(value, 4)
 const cpuHours = ({ rows }) => rows.map(({ member, queue, cpuMilli }) => [member, queue, cpuMilli.booked])

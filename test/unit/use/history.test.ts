@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { bucketOf, minuteOf, TIERS } from '../../../src-main/model/use-series'
-import { ClockedLab, HOUR, MINUTE, usageOf } from './support'
+import { ClockedLab, HOUR, MINUTE, usageOf } from '../../lab/clocked-lab'
 
 const linesOf = async (lab, of, range = 'hour') => (await lab.call('use.history', { of, range })).lines
 const pointCount = (lab, where) => lab.store.connection.all(`SELECT 1 FROM points WHERE ${where}`).length

@@ -5,7 +5,7 @@ import { usageCsv } from '../../../src-main/formats/usage-csv'
 import { addUse, figuresOf, noUse } from '../../../src-main/model/use'
 import { kindOf } from '../../../src-main/model/use-kind'
 import { suggestRequest } from '../../../src-main/model/use-suggestion'
-import { ClockedLab, usageOf } from './support'
+import { ClockedLab, usageOf } from '../../lab/clocked-lab'
 
 const TERMS = { since: 0, queue: 'q', paused: false, cpuMilli: 2000, memoryMiB: 1024, gpus: 0.5 }
 

@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { clientOver } from '../../../src-main/contract/api'
-import { Controller } from '../../../src-main/controller/controller'
-import { Store } from '../../../src-main/store/store'
-import { nodeRecord, planOf, queue, readingOf } from '../../lab/virtual-lab'
+import { clientOver } from '../../src-main/contract/api'
+import { Controller } from '../../src-main/controller/controller'
+import { Store } from '../../src-main/store/store'
+import { nodeRecord, planOf, queue, readingOf } from './virtual-lab'
 
 export const MINUTE = 60_000
 export const HOUR = 60 * MINUTE
