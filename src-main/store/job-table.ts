@@ -1,15 +1,20 @@
 import { hash } from 'node:crypto'
-import type { Attempt, Grant, Job, JobSpec, JobState } from '../model/job'
+import { defaultJobName, type Attempt, type Grant, type Job, type JobSpec, type JobState } from '../model/job'
 import type { Connection } from './connection'
 
 type JobRow = Omit<Job, 'spec' | 'cancelRequested'> & { spec: string; cancelRequested: number }
 type AttemptRow = Omit<Attempt, 'confirmed' | 'grant'> & { confirmed: number; grant: string | null }
 
-const toJob = (row: JobRow): Job => ({
-  ...row,
-  spec: JSON.parse(row.spec) as JobSpec,
-  cancelRequested: row.cancelRequested === 1,
-})
+function toJob(row: JobRow): Job {
+  const spec = JSON.parse(row.spec) as JobSpec
+  return {
+    ...row,
+    spec,
+    name: row.name || defaultJobName(spec.command),
+    cancelRequested: row.cancelRequested === 1,
+  }
+}
+
 const toAttempt = (row: AttemptRow): Attempt => ({
   ...row,
   confirmed: row.confirmed === 1,
@@ -35,10 +40,12 @@ export class JobTable {
   constructor(private readonly connection: Connection) {}
 
   insert(job: Omit<Job, 'id'>): Job {
+    // Most names only repeat the command.
+    const name = job.name === defaultJobName(job.spec.command) ? '' : job.name
     const { lastInsertRowid } = this.connection.write(
       `INSERT INTO jobs (name, member, queue, priority, spec, commandHash, taskCount, state, cancelRequested, submittedAt)
        VALUES (:name, :member, :queue, :priority, :spec, :commandHash, :taskCount, :state, 0, :submittedAt)`,
-      { ...job, spec: JSON.stringify(job.spec), commandHash: commandHash(job.spec) },
+      { ...job, name, spec: JSON.stringify(job.spec), commandHash: commandHash(job.spec) },
     )
     return { ...job, id: Number(lastInsertRowid) }
   }

@@ -51,7 +51,8 @@ function addJobs(store, now) {
         bootId: 'b'.repeat(36),
       },
       ...{ root: `/home/lab/.labyard/labyard-${nodeId}`, confirmed: true, intent: 'run', ...times },
-      ...{ cause: 'exited', exitCode: 0, peakMemoryMiB: 4000, cpuSeconds: 1234.56 },
+      ...{ cause: 'exited', exitCode: 0, peakMemoryMiB: 4000, cpuSeconds: 1234.56, stoppedAtMiB: null },
+      grant: { cards: [`GPU-${'c'.repeat(36)}`], cores: [] },
     }
     store.jobs.update(job)
     store.jobs.insertAttempt(attempt)

@@ -1,11 +1,9 @@
 import { expect, test } from 'vitest'
-import { clientOver } from '../../src-main/contract/api'
 import { ClockedLab } from '../lab/clocked-lab'
 
 test('a node’s owner may take it back and return it, under any later name, but may not end a drain', async () => {
   const lab = await ClockedLab.open()
-  const as = (name, method, input) =>
-    clientOver(lab.controller.openSession({ kind: 'member', name })).call(method, { name: 'n', ...input })
+  const as = (name, method, input) => lab.call(method, { name: 'n', ...input }, name)
   const node = () => lab.call('nodes.show', { name: 'n' })
   for (const name of ['bo', 'cy']) await lab.call('members.add', { name })
   await expect(lab.call('nodes.update', { name: 'n', folder: '/', owner: 'nobody' })).rejects.toThrow(
