@@ -183,3 +183,7 @@ export function attemptIdFrom(random: () => number): string {
   const nineDigits = () => String(1e8 + Math.floor(random() * 9e8))
   return nineDigits() + nineDigits()
 }
+
+/** The node that a job must run on, if it may run on no other. */
+export const requiredNode = ({ node, preferred }: Placement): string | undefined =>
+  preferred ? undefined : node

@@ -1,6 +1,9 @@
 import type { GpuReading } from './gpu'
 import type { Machine } from './node'
 
+/** One busy thread can read as 1.05 CPUs, so use counts as over a request only past this many times it. */
+export const READING_NOISE = 1.1
+
 export interface TaskUsage {
   cpuMilli: number
   memoryMiB: number

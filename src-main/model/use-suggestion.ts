@@ -1,3 +1,4 @@
+import { READING_NOISE } from './reading'
 import { figuresOf, type UseSums } from './use'
 
 export interface SuggestedRequest {
@@ -7,8 +8,6 @@ export interface SuggestedRequest {
   timeLimitSeconds: number
 }
 
-/** One busy thread can read as 1.05 CPUs, which is no reason to ask for two. */
-const CPU_NOISE = 1.1
 const MEMORY_HEADROOM = 1.25
 const TIME_HEADROOM = 2
 const LONGEST_LIMIT_SECONDS = 366 * 86_400
@@ -23,7 +22,7 @@ function memoryFor(peakMiB: number): number {
 /** Too little CPU only slows a task, so that follows the average. Too little memory or time ends it, so those leave room. */
 export function suggestRequest(runs: UseSums[]): SuggestedRequest {
   const most = (figure: (run: UseSums) => number) => Math.max(...runs.map(figure))
-  const cpuMilli = most((run) => figuresOf(run, 'cpuMilli')?.average ?? 0) / CPU_NOISE
+  const cpuMilli = most((run) => figuresOf(run, 'cpuMilli')?.average ?? 0) / READING_NOISE
   const gpuMemoryMiB = most((run) => run.gpuMemoryMiB.peak)
   const seconds = (most((run) => run.longestMs) / 1000) * TIME_HEADROOM
   return {

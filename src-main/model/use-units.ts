@@ -1,7 +1,5 @@
-import { formatAmount, formatBytes, formatMemory } from './units'
+import { formatAmount, formatMemory, formatRate } from './units'
 import type { Measure } from './use'
-
-export const formatRate = (bytes: number): string => `${formatBytes(bytes)}/s`
 
 export function formatMeasure(measure: Measure, amount: number): string {
   if (measure === 'diskRate') return formatRate(amount)

@@ -1,4 +1,5 @@
 import { partOfCard, suits } from '../model/gpu'
+import { requiredNode } from '../model/job'
 import { known } from '../model/known'
 import type { QueuePlan } from '../model/queues/config'
 import { jobLimitsOf, roundedMemory, type QueueJobLimits } from '../model/queues/limits'
@@ -207,10 +208,10 @@ export class Ledger {
   }
 
   /** A job that must run on one node has that node's label. */
-  private labelFor({ placement: { label, node, preferred } }: Demand, queue: Queue): string {
-    const required =
-      preferred || node === undefined ? undefined : this.hosts.find((host) => host.node.name === node)
-    return label ?? required?.label ?? queue.settings.defaultLabel
+  private labelFor({ placement }: Demand, queue: Queue): string {
+    const name = requiredNode(placement)
+    const required = name === undefined ? undefined : this.hosts.find((host) => host.node.name === name)
+    return placement.label ?? required?.label ?? queue.settings.defaultLabel
   }
 
   private seatIn(partition: Partition, job: QueuedJob): Seat {

@@ -1,4 +1,5 @@
 import { suits, type CardRequest } from '../model/gpu'
+import { requiredNode } from '../model/job'
 import { notice, type WaitingReason } from '../model/notices'
 import { fits, mapResources, shortage } from '../model/resources'
 import { allowedHosts } from './admission'
@@ -16,13 +17,12 @@ import type { QueuedJob, Seat } from './state'
 const MOST_NAMED = 5
 
 function nodesReason(seat: Seat): WaitingReason | undefined {
-  const { node, preferred } = seat.job.demand.placement
   const allowed = allowedHosts(seat)
   const large = allowed.filter((host) => host.isLargeEnough(seat))
   if (large.some(({ ready }) => ready)) return undefined
   if (allowed.length === 0) return notice('noNodeMatches', { label: seat.partition.label })
   if (!large[0]) return notice('noNodeLargeEnough', { request: seat.need })
-  return notice(node && !preferred ? 'nodeUnavailable' : 'nodesUnavailable', {
+  return notice(requiredNode(seat.job.demand.placement) ? 'nodeUnavailable' : 'nodesUnavailable', {
     node: large[0].node.name,
     why: large[0].closedBy,
   })

@@ -1,7 +1,7 @@
 import type { History } from '../../src-main/contract/use'
-import { formatCpus, formatMemory } from '../../src-main/model/units'
+import { formatCpus, formatMemory, formatRate } from '../../src-main/model/units'
 import type { Line, SubjectKind } from '../../src-main/model/use-series'
-import { formatRate, formatWholePercent } from '../../src-main/model/use-units'
+import { formatWholePercent } from '../../src-main/model/use-units'
 
 export interface Unit {
   format: (value: number) => string

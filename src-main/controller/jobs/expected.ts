@@ -1,8 +1,6 @@
 import type { Expected, Job } from '../../model/job'
+import { READING_NOISE } from '../../model/reading'
 import type { Lab } from '../lab'
-
-/** Less than this over the request is within the noise of a reading. */
-const NOISE = 1.1
 
 /** What the last run of the job's command used beyond what the job asks for. */
 export function expectedOf({ context, jobs }: Lab, job: Job): Expected | undefined {
@@ -13,12 +11,13 @@ export function expectedOf({ context, jobs }: Lab, job: Job): Expected | undefin
 
   const expected: Expected = {}
   // Rounded, so that like jobs are weighed together.
-  if (past.cpuMilli > spec.request.cpuMilli * NOISE) expected.cpuMilli = Number(past.cpuMilli.toPrecision(2))
+  if (past.cpuMilli > spec.request.cpuMilli * READING_NOISE)
+    expected.cpuMilli = Number(past.cpuMilli.toPrecision(2))
   if (past.kind === 'io' && spec.diskRate === undefined)
     expected.diskRate = Number(past.diskRate.toPrecision(1))
   // A strict queue holds a task to what it asked for. Nor may history make a job wait for room that there never is.
   const isStrict = scheduler.ledger.queues.get(job.queue)?.settings.strictMemory
-  if (past.memoryMiB > spec.request.memoryMiB * NOISE && !isStrict) {
+  if (past.memoryMiB > spec.request.memoryMiB * READING_NOISE && !isStrict) {
     const raised = { memoryMiB: past.memoryMiB }
     if (scheduler.couldEverStart(jobs.demandOf({ ...job, spec: { ...spec, expected: raised } })))
       Object.assign(expected, raised)

@@ -1,5 +1,5 @@
 import type { Clock } from '../../model/clock'
-import { commandLine, type Job } from '../../model/job'
+import { commandLine, requiredNode, type Job } from '../../model/job'
 
 /** A task that fails sooner than this has hardly begun. */
 export const INSTANT_MS = 5000
@@ -38,8 +38,7 @@ const kindOf = ({ member, spec }: Job): string =>
     commandLine(spec.command).slice(0, 1000).replace(/\d+/g, ''),
   ])
 
-const isPinned = ({ spec: { placement } }: Job): boolean =>
-  placement.node !== undefined && !placement.preferred
+const isPinned = ({ spec }: Job): boolean => requiredNode(spec.placement) !== undefined
 
 /**
  * Keeps a broken node from eating a queue by failing its tasks at once. Work that keeps failing on one node stays

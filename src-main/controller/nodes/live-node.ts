@@ -165,11 +165,11 @@ export class LiveNode {
 
   /** Acts on whatever has changed in the node's condition. */
   publish(): void {
-    const { record, context } = this
     if (this.closed) return
-    context.scheduler.setReady(record.id, !this.held && this.condition?.takesWork === true, {
+    const { record, context, condition } = this
+    context.scheduler.setReady(record.id, !this.held && condition?.takesWork === true, {
       reachable: this.executor !== undefined,
-      closedBy: this.problems[0],
+      closedBy: condition?.problems[0] ?? this.problem ?? undefined,
     })
     // By the time that an unreachable node returns, its owner may have gone home.
     if (this.executor && ownersClaim(record, context.clock.now())) this.tasks.moveRestartable(this)

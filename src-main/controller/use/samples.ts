@@ -1,4 +1,4 @@
-import type { Reading, TaskUsage } from '../../model/reading'
+import { outsideUseIn, type Reading, type TaskUsage } from '../../model/reading'
 import { addTo, noResources, RESOURCE_KINDS, type ResourceKind } from '../../model/resources'
 import type { Sample } from '../../model/use-series'
 import type { Ledger } from '../../scheduler/ledger'
@@ -11,15 +11,14 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 export function nodeSample(reading: Reading): Sample<'node'> {
   const { cards, machine } = reading
   const inUse = machine.memoryMiB - reading.availableMemoryMiB
-  // Pages that tasks share are counted for each of them.
-  const tasksMemory = Math.min(inUse, sum(Object.values(reading.tasks).map(({ memoryMiB }) => memoryMiB)))
+  const outside = outsideUseIn(reading, machine.memoryMiB)
   const busy = cards.flatMap(({ busyPercent }) => busyPercent ?? [])
   const gpuMemory = cards.flatMap(({ usedMiB }) => usedMiB ?? [])
   return {
     tasksCpu: reading.tasksCpuMilli,
-    outsideCpu: Math.max(0, reading.cpuMilli - reading.tasksCpuMilli),
-    tasksMemory,
-    outsideMemory: inUse - tasksMemory,
+    outsideCpu: outside.cpuMilli,
+    tasksMemory: inUse - outside.memoryMiB,
+    outsideMemory: outside.memoryMiB,
     diskRead: reading.diskReadRate,
     diskWrite: reading.diskWriteRate,
     received: reading.receiveRate,

@@ -2,16 +2,13 @@ import type { CardReading } from '../../model/gpu'
 import { known } from '../../model/known'
 import { offerOf, type LabNode } from '../../model/node'
 import { notice, type Notice, type WaitingReason } from '../../model/notices'
-import type { Reading, TaskUsage } from '../../model/reading'
+import { READING_NOISE, type Reading, type TaskUsage } from '../../model/reading'
 import { addTo, coverage, fits, mapResources, noResources, type Resources } from '../../model/resources'
 import type { Booking, Claim, Seat } from '../state'
 import { ALL, Cards, type Gone } from './cards'
 import { OutsideUse } from './outside-use'
 import { Smoothed } from './smoothed'
 import { hasTraffic, Traffic } from './traffic'
-
-/** One busy thread can read as 1.01 CPUs, which must not cost a whole task its place. */
-const CPU_NOISE = 1.1
 
 /** A node, as room for tasks. */
 export class Host {
@@ -148,7 +145,7 @@ export class Host {
       cpuMilli:
         state === 'paused' || request.cpuMilli === 0
           ? 0
-          : cpuMilli > request.cpuMilli * CPU_NOISE
+          : cpuMilli > request.cpuMilli * READING_NOISE
             ? cpuMilli
             : request.cpuMilli,
       memoryMiB: Math.max(request.memoryMiB, recentUse?.memoryMiB.value ?? 0),
