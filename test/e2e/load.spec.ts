@@ -77,6 +77,9 @@ test('the Overview maps nodes and GPUs by holder, and a GPU job is submitted, ex
     lost: [2],
     exitCode: 255,
   })
+  await goTo(page, 'Nodes')
+  await expect(page.getByRole('row', { name: /^desk/ })).toContainText('0 GPU free of 2 GPU')
+  await picture(page, 'nodes-gpus')
   await openNode(page, 'gpu-server')
   await expect(page.getByRole('alert')).toContainText('A GPU has failed')
   await picture(page, 'node-failed-gpu')
@@ -130,9 +133,27 @@ test('a desk is given an owner and hours, taken back, drained and resumed', asyn
   await picture(page, 'node-settings')
 })
 
-test('the window follows a log past its limit', async ({ lab, page }) => {
+test('a queue’s guards and a job’s rate are set in the window, which follows a log past its limit', async ({
+  lab,
+  page,
+}) => {
   await lab.node('one')
-  await lab.editQueues((plan) => (plan.root.logLimitMiB = 1))
-  await submitFromForm(page, { Command: 'seq 2000000; echo last line' })
+  await goTo(page, 'Queues')
+  await button(page, 'Edit').click()
+  await page.getByText('Memory and logs').click()
+  await fillIn(page, { 'Strict memory limit': 'Yes', 'Virtual memory ratio': 'on', 'Log size': '1M' })
+  await field(page, 'Log size').blur()
+  await picture(page, 'queue-guards')
+  await page.getByRole('button', { name: /^Review/ }).click()
+  await button(page.getByRole('dialog'), 'Apply').click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+  expect((await lab.call('queues.plan')).plan.root.children[0]).toMatchObject({
+    strictMemory: true,
+    virtualMemoryRatio: 2.1,
+    logLimitMiB: 1,
+  })
+
+  await submitFromForm(page, { Command: 'seq 2000000; echo last line', 'Disk rate': '20M' })
+  await expect(page.getByText('20 MiB/s', { exact: true })).toBeVisible()
   await expect(page.getByRole('log')).toContainText('2000000\nlast line')
 })
