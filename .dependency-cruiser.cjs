@@ -1,7 +1,7 @@
 // Imports point down this list. Folders on one line may not import each other.
 const LAYERS = [
   ['desktop', 'cli'],
-  ['transports'],
+  ['transports', 'folders'],
   ['controller'],
   ['scheduler', 'nodes', 'store', 'formats'],
   ['contract'],

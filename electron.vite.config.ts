@@ -22,6 +22,11 @@ export default defineConfig({
     root: 'src-renderer',
     plugins: [vue()],
     define: { __VUE_OPTIONS_API__: false, __VUE_I18N_LEGACY_API__: false, __VUE_I18N_FULL_INSTALL__: false },
-    build: { minify: true, assetsInlineLimit: 0, rolldownOptions: { input: 'src-renderer/index.html' } },
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 1000,
+      assetsInlineLimit: 0,
+      rolldownOptions: { input: 'src-renderer/index.html' },
+    },
   },
 })

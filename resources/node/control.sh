@@ -19,6 +19,7 @@ signal_supervisor() {
 # Arguments: ROOT VERSION.
 on_attach() {
   cd "$1" || return
+  exec 7<&-
   scripts=agent/$2 contain='' uid=$(id -u)
   export LABYARD_CGROUPS="/sys/fs/cgroup/user.slice/user-$uid.slice/user@$uid.service/labyard.slice"
   export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-/run/user/$uid}"
@@ -132,9 +133,4 @@ on_reconcile() {
     echo "running $attempt"
     if has_lease "attempts/$attempt"; then echo "paused $attempt"; fi
   done
-}
-
-# Arguments: ATTEMPT.
-on_discard() {
-  rm -rf "attempts/$1"
 }

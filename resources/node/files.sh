@@ -21,22 +21,74 @@ find_parts() {
   done
 }
 
-# Arguments: LOG OFFSET LENGTH. Prints "SIZE OFFSET", then bytes of one part. A negative offset counts from
-# the end, and one in the dropped middle of a long log moves on to what was kept.
-on_log() {
+# Arguments: LOG OFFSET LENGTH. Chooses the bytes `from` to `to` of one part, and prints "SIZE FROM TO". A negative
+# offset counts from the end, and a negative length takes the bytes before the offset. An offset in the dropped
+# middle of a long log moves on to what was kept.
+choose_bytes() {
   [ -d "${1%/*}" ] || return 3
   find_parts "$1" 999999999999999999
   open_part "$1" "$before"
-  size=$end offset=$2
-  [ "$offset" -ge 0 ] || offset=$((size + offset > 0 ? size + offset : 0))
-  if [ "$offset" -lt "$start" ]; then
-    find_parts "$1" "$offset"
+  size=$end from=$2
+  [ "$from" -ge 0 ] || from=$((size + from > 0 ? size + from : 0))
+  nearest=$(($3 < 0 ? from - 1 : from))
+  if [ "$nearest" -lt "$start" ]; then
+    find_parts "$1" "$nearest"
     open_part "$1" "$before"
-    if [ "$offset" -ge "$end" ] && [ -n "$after" ]; then offset=$after && open_part "$1" "$after"; fi
+    if [ "$3" -gt 0 ] && [ "$from" -ge "$end" ] && [ -n "$after" ]; then from=$after && open_part "$1" "$after"; fi
   fi
-  echo "$size $offset"
-  [ "$offset" -lt "$end" ] || return 0
-  tail -c "+$((offset - start + 1))" "$part" 2>/dev/null | head -c "$(($3 < end - offset ? $3 : end - offset))"
+  if [ "$3" -lt 0 ]; then
+    to=$((from < end ? from : end))
+    from=$((to + $3 > start ? to + $3 : start))
+  else
+    to=$((from + $3 < end ? from + $3 : end))
+  fi
+  echo "$size $from $to"
+}
+
+# Arguments: COMMAND. Runs it with its input at `from`. A running job may have dropped the part meanwhile.
+reading_part() {
+  { dd bs=1 skip=$((from - start)) count=0 && "$@"; } 2>/dev/null <"$part"
+}
+
+# Arguments: LOG OFFSET LENGTH. Prints the chosen bytes.
+on_log() {
+  choose_bytes "$@" || return
+  [ "$from" -ge "$to" ] || reading_part head -c $((to - from)) || :
+}
+
+# Arguments: TEXT. Prints the offset of each match in the input, which a colon and more may follow.
+find_text() {
+  # The grep of BusyBox gives no offsets.
+  if echo x | grep -qb x; then
+    grep -aboiF -e "$1"
+  else
+    # Not every awk can hold a zero byte, and a bar's redraws would make one slow, enormous line.
+    # shellcheck disable=SC2020
+    tr '\000\r' '\n\n' | sought=$1 awk '
+      BEGIN { text = tolower(ENVIRON["sought"]); step = length(text) }
+      {
+        rest = tolower($0)
+        for (at = line; (i = index(rest, text)) > 0; at += i + step - 1) {
+          printf "%d\n", at + i - 1
+          rest = substr(rest, i + step)
+        }
+        line += length($0) + 1
+      }'
+  fi
+}
+
+# Arguments: LOG OFFSET LENGTH LIMIT TEXT. Prints how far after `from` the first matches start, or for a negative
+# length the last. Reads at least 1 KiB too much, from the next part if need be, for a match across the border.
+on_search() {
+  choose_bytes "$@" || return
+  [ "$from" -lt "$to" ] || return 0
+  blocks=$(((to - from + 1024) / 65536 + 1)) keep='head'
+  [ "$3" -gt 0 ] || keep='tail'
+  {
+    reading_part dd bs=65536 count=$blocks
+    [ $((from + blocks * 65536)) -le "$end" ] || head -c 1024 "$1.$end"
+  } 2>/dev/null | find_text "$5" 2>/dev/null |
+    awk -F: -v bytes=$((to - from)) '$1 + 0 < bytes + 0 { print $1 }' 2>/dev/null | "$keep" -n "$4"
 }
 
 # Arguments: FOLDER. Prints its full path and then the folders in it, each ended by a zero byte.

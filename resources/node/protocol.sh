@@ -10,7 +10,7 @@ serve() {
   export LC_ALL=C
   separator=$(printf '\377')
   IFS=$blanks
-  exec 3>&2
+  exec 3>&2 7<&0
   echo >&3
   printf '\n%s 0\n' "$nonce"
 

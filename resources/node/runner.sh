@@ -43,7 +43,7 @@ confine() {
   echo 1 >"$cgroup/task/memory.oom.group"
 }
 
-# Arguments: NAME=VALUE..., an empty field, then the program and its arguments if there is no shell line.
+# Arguments: NAME=VALUE..., an empty field, then the program and its arguments, or a shell line's $0, $1 and so on.
 become_task() {
   mark_as "$attempt"
   {
@@ -52,13 +52,8 @@ become_task() {
     echo 500 >/proc/self/oom_score_adj
   } 2>/dev/null
   cd "$workdir" || exit
-  if [ -n "$shell_line" ]; then
-    # Started from sshd, bash would read .bashrc without --norc.
-    if [ -x /bin/bash ]; then set -- "$@" /bin/bash --norc; else set -- "$@" /bin/sh; fi
-    set -- "$@" -c "$shell_line"
-  fi
   # Looked up before the task's own PATH applies.
-  LABYARD_NICE=
+  LABYARD_NICE='' LABYARD_LINE=$shell_line
   if [ "$lowered" -eq 1 ]; then LABYARD_NICE=$(command -v nice); fi
   unset LC_ALL LABYARD_CGROUPS XDG_RUNTIME_DIR
   command eval "unset LABYARD_ENVIRONMENT; $LABYARD_ENVIRONMENT" 2>/dev/null
@@ -67,6 +62,11 @@ become_task() {
     shift
   done
   shift
+  if [ -n "$LABYARD_LINE" ]; then
+    set -- -c "$LABYARD_LINE" "$@"
+    # Started from sshd, bash would read .bashrc without --norc.
+    if [ -x /bin/bash ]; then set -- /bin/bash --norc "$@"; else set -- /bin/sh "$@"; fi
+  fi
   command -v -- "$1" >/dev/null || ! printf '%s: program not found\n' "$1" || exit 127
   [ -z "$LABYARD_NICE" ] || exec "$LABYARD_NICE" -n 19 "$@"
   exec "$@"

@@ -2,7 +2,8 @@
 
 on_check() {
   echo "system $(uname -s)"
-  for tool in awk cat cp dd df grep head id mkdir mkfifo mv nice readlink rm rmdir setsid sleep stat tail timeout; do
+  for tool in awk cat chmod cp dd df find grep head id mkdir mkfifo mv nice readlink rm rmdir sed setsid sleep stat \
+    tail tar timeout touch xargs; do
     command -v "$tool" >/dev/null || echo "missing $tool"
   done
   (mark_as 999999999999999999 && grep -q 999999999999999999 /proc/self/limits) || echo "unmarkable"
@@ -19,7 +20,7 @@ on_install() (
   [ -O "$root" ] || ! echo "$root belongs to another account" || exit
   while [ $# -ge 2 ]; do
     if [ ! -s "$scripts/$1" ]; then
-      printf %s "$2" >"$scripts/$1.$$" && mv -f "$scripts/$1.$$" "$scripts/$1" || exit
+      printf %s "$2" >"$scripts/$1.$$" && chmod 700 "$scripts/$1.$$" && mv -f "$scripts/$1.$$" "$scripts/$1" || exit
     fi
     shift 2
   done
@@ -56,7 +57,7 @@ on_uninstall() (
   for marker in active/*; do
     if find_processes "${marker#active/}"; then signal_processes KILL; fi
   done
-  rm -rf agent active events idle supervisor probe.* || exit
+  rm -rf agent active archives events idle supervisor probe.* || exit
   if [ "$2" = delete ]; then
     # Jobs may leave folders that forbid deleting what is in them.
     chmod -R u+w attempts 2>/dev/null

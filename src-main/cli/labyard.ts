@@ -3,12 +3,15 @@ import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { inWords } from '../contract/words'
 import { problemOf } from '../model/notices'
+import { addAlertCommands } from './commands/alerts'
 import { addControllerCommands, openApp } from './commands/controller'
+import { addFileCommands } from './commands/job-files'
 import { addJobCommands } from './commands/jobs'
+import { addLogsCommand } from './commands/logs'
 import { addMemberCommands } from './commands/members'
 import { addNodeCommands } from './commands/nodes'
 import { addQueueCommands } from './commands/queues'
-import { addSubmitCommand } from './commands/submit'
+import { addSubmitCommands } from './commands/submit'
 import { addUseCommands } from './commands/use'
 import { EXIT } from './run'
 
@@ -21,11 +24,14 @@ const program = new Command('labyard')
   .exitOverride()
 addControllerCommands(program)
 addNodeCommands(program)
-addSubmitCommand(program)
+addSubmitCommands(program)
 addJobCommands(program)
+addLogsCommand(program)
+addFileCommands(program)
 addQueueCommands(program)
 addMemberCommands(program)
 addUseCommands(program)
+addAlertCommands(program)
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

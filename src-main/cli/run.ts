@@ -80,3 +80,24 @@ export function table(rows: (string | number)[][]): string {
     )
     .join('\n')
 }
+
+/** Prints notices for a person, and returns them for a script. */
+export function tell(notices: Notice[]): ReturnType<typeof worded>[] {
+  for (const notice of notices) console.error(`note: ${printable(inWords(notice))}`)
+  return notices.map(worded)
+}
+
+/** One job's refusal is told, and does not keep the others from their turn. */
+export async function forEachJob<T>(ids: number[], work: (id: number) => Promise<T>): Promise<T[]> {
+  if (ids.length === 1) return Promise.all(ids.map(work))
+  const results: T[] = []
+  for (const id of ids.toSorted((a, b) => a - b)) {
+    try {
+      results.push(await work(id))
+    } catch (error) {
+      console.error(`labyard: job ${id}: ${printable(inWords(problemOf(error)))}`)
+      process.exitCode = EXIT.failed
+    }
+  }
+  return results
+}

@@ -1,13 +1,18 @@
-import type { JobState } from '../model/job'
+import type { Alert } from '../model/alerts'
 import { problemOf, Refusal, type Notice, type Problem } from '../model/notices'
 import type { OnboardingStep, Question } from '../model/onboarding'
 import type { QueuePlan } from '../model/queues/config'
 import type { Settings } from '../model/settings'
+import type { FileResults } from './files'
+import type { FormatResults } from './formats'
+import type { AlertResults } from './alerts'
 import type { Input, Method } from './inputs'
+import type { JobResults } from './jobs'
+import type { LogResults } from './logs'
 import type { UseResults } from './use'
 import type * as views from './views'
 
-interface Results extends UseResults {
+interface Results extends UseResults, JobResults, LogResults, FileResults, FormatResults, AlertResults {
   'lab.status': views.LabStatus
   'settings.get': Settings
   'members.list': views.MemberView[]
@@ -24,11 +29,6 @@ interface Results extends UseResults {
   'nodes.add': { name: string }
   'nodes.remove': { leftBehind: string | null; reached: boolean }
   'nodes.folders': { path: string; folders: string[] }
-  'jobs.submit': { id: number }
-  'jobs.runAgain': { id: number }
-  'jobs.list': views.JobSummary[]
-  'jobs.show': views.JobDetail
-  'jobs.wait': { id: number; state: JobState }[]
   'jobs.log': views.LogChunk
 }
 
@@ -36,10 +36,12 @@ interface Results extends UseResults {
 export type Result<M extends Method> = M extends keyof Results ? Results[M] : undefined
 
 /** `nodes` changes with every reading, and `offers` only when a node comes, goes or is edited. `use` comes every 5 s. */
-export type Topic = 'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit' | 'use'
+export type Topic =
+  'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit' | 'use' | 'templates'
 
 export type LabEvent =
   | { type: 'changed'; topics: Topic[] }
+  | { type: 'alert'; alert: Alert }
   | { type: 'step'; ticket: string; step: OnboardingStep }
   | { type: 'question'; ticket: string; question: Question }
 
@@ -65,12 +67,15 @@ export async function outcomeOf(work: () => Promise<unknown>): Promise<Outcome> 
   }
 }
 
+export function resultOf(outcome: Outcome): unknown {
+  if ('problem' in outcome) throw Refusal.of(outcome.problem)
+  return outcome.result
+}
+
 export function clientOver(transport: Transport): Client {
   return {
     async call<M extends Method>(method: M, input: Input<M>) {
-      const outcome = await transport.request(method, input)
-      if ('problem' in outcome) throw Refusal.of(outcome.problem)
-      return outcome.result as Result<M>
+      return resultOf(await transport.request(method, input)) as Result<M>
     },
     onEvent: (listener) => transport.onEvent(listener),
   }

@@ -5,10 +5,15 @@ import type { Client } from './api'
 import type { Input } from './inputs'
 import type { LogChunk } from './views'
 
-const QUICKEST_POLL_MS = 50
-const SLOWEST_POLL_MS = 500
+export const QUICKEST_POLL_MS = 50
+export const SLOWEST_POLL_MS = 500
 const CHUNKS_AHEAD = 4
 const OUTAGES: NoticeCode[] = ['nodeNotConnected', 'connectionLost']
+
+/** Whether a read failed only because the node of an unfinished job is away. */
+export async function isWorthWaiting(client: Client, id: number, error: unknown): Promise<boolean> {
+  return OUTAGES.includes(problemOf(error).code) && (await client.call('jobs.show', { id })).endedAt === null
+}
 
 /** Chunks from `input`'s offset to where the log ended at first. Several are asked for at once, to hide the round trips. */
 async function* chunksSoFar(client: Client, input: Input<'jobs.log'>): AsyncGenerator<LogChunk, void> {
@@ -47,16 +52,15 @@ export async function* followLog(
       for await (const chunk of chunksSoFar(client, { ...start, offset, attempt })) {
         yield chunk
         attempt = chunk.attempt
-        if (chunk.data) [offset, pause] = [chunk.nextOffset, QUICKEST_POLL_MS]
+        if (chunk.bytes.length > 0) [offset, pause] = [chunk.nextOffset, QUICKEST_POLL_MS]
         if (!chunk.complete || chunk.nextOffset < chunk.size) continue
         if (!chunk.continued || start.attempt !== undefined) return
         ;[attempt, offset] = [chunk.attempt + 1, 0]
       }
     } catch (error) {
-      const isOutage = OUTAGES.includes(problemOf(error).code)
-      if (!isOutage || (await client.call('jobs.show', { id: start.id })).endedAt !== null) throw error
+      if (!(await isWorthWaiting(client, start.id, error))) throw error
       yield {
-        data: '',
+        bytes: new Uint8Array(),
         offset: 0,
         nextOffset: 0,
         skipped: 0,

@@ -1,30 +1,19 @@
 import { z } from 'zod'
-import { MAX_CARDS } from '../model/gpu'
-import { DEFAULT_REQUEST, JOB_STATES, MAX_TASKS } from '../model/job'
+
 import { MAX_TAKE_BACK_SECONDS } from '../model/node'
-import { MAX_PRIORITY } from '../model/queues/config'
+
 import { KEEP_AWAKE_CHOICES } from '../model/settings'
-import { formatAmount, formatDuration, formatMemory, formatRate } from '../model/units'
+import { formatDuration } from '../model/units'
 import { DAY_MINUTES, isTimeZone } from '../model/working-hours'
+import { fileInputs } from './files'
+import { formatInputs } from './formats'
+import { jobInputs } from './jobs'
+import { alertInputs } from './alerts'
+import { logInputs } from './logs'
 import { planSchema } from './plan-schema'
+import { between, cpuMilli, memoryMiB, named, nothing, path, rate, text } from './schemas'
 import { useInputs } from './use'
 
-/** The message carries the bounds in the user's units, for the `outOfRange` notice. */
-function between(least: number, most: number, format: (value: number) => string = String) {
-  const error = `${format(least)}…${format(most)}`
-  return z.number().min(least, error).max(most, error).int()
-}
-
-const nothing = z.object({})
-const text = z.string().max(4096)
-const path = text.regex(/^[^\0\n]+$/)
-const jobId = z.number().int()
-const jobIds = z.strictObject({ ids: z.array(jobId).max(100_000) })
-const named = z.strictObject({ name: text })
-const cpuMilli = between(10, 100_000_000, (amount) => formatAmount('cpuMilli', amount))
-const memoryMiB = between(1, 1024 ** 3, formatMemory)
-
-const rate = between(1024, 1024 ** 4, formatRate)
 const workingHours = z.strictObject({
   days: z.array(between(0, 6)).min(1).max(7),
   from: between(0, DAY_MINUTES - 1),
@@ -32,7 +21,6 @@ const workingHours = z.strictObject({
   timeZone: text.refine(isTimeZone),
 })
 
-const priority = between(-MAX_PRIORITY, MAX_PRIORITY)
 const membership = { groups: z.array(text).max(1000), admin: z.boolean() }
 
 const offer = {
@@ -113,59 +101,13 @@ export const inputs = {
   'nodes.remove': named.extend({ outputs: z.enum(['keep', 'delete']).optional() }),
   'nodes.folders': named.extend({ path }),
 
-  'jobs.submit': z.strictObject({
-    name: z.string().max(200).optional(),
-    command: z.union([z.strictObject({ argv: z.array(z.string()) }), z.strictObject({ shell: z.string() })]),
-    workdir: path.optional(),
-    env: z.record(z.string(), z.string()).default({}),
-    cpuMilli: cpuMilli.default(DEFAULT_REQUEST.cpuMilli),
-    memoryMiB: memoryMiB.default(DEFAULT_REQUEST.memoryMiB),
-    gpus: between(0, MAX_CARDS).default(DEFAULT_REQUEST.gpus),
-    gpuMemoryMiB: memoryMiB.optional(),
-    gpuModel: z.string().trim().max(100).optional(),
-    diskRate: rate.optional(),
-    networkRate: rate.optional(),
-    timeLimitSeconds: between(1, 366 * 86_400, formatDuration).optional(),
-    taskCount: between(1, MAX_TASKS).default(1),
-    queue: text.optional(),
-    member: text.optional(),
-    priority: priority.default(0),
-    restartable: z.boolean().default(false),
-    node: text.optional(),
-    rack: text.optional(),
-    preferred: z.boolean().optional(),
-    label: text.optional(),
-    exclude: z.array(text).max(1000).optional(),
-  }),
-  'jobs.runAgain': z.strictObject({ id: jobId }),
-  'jobs.list': z.strictObject({
-    states: z.array(z.enum(JOB_STATES)).optional(),
-    /** Newest first, starting below this id. */
-    before: jobId.optional(),
-    limit: between(1, 10_000).default(100),
-  }),
-  'jobs.show': z.strictObject({ id: jobId }),
-  'jobs.wait': jobIds,
-  'jobs.cancel': jobIds,
-  'jobs.move': z.strictObject({ id: jobId, queue: text }),
-  'jobs.prioritise': z.strictObject({ id: jobId, priority }),
-  'jobs.resize': z.strictObject({
-    id: jobId,
-    /** Needed only where several run. */
-    task: z.number().int().optional(),
-    cpuMilli: cpuMilli.optional(),
-    memoryMiB: memoryMiB.optional(),
-  }),
-  'jobs.log': z.strictObject({
-    id: jobId,
-    task: z.number().int().default(0),
-    /** Counted from 1. Without it, the latest. */
-    attempt: z.number().int().min(1).optional(),
-    /** Negative counts from the end. */
-    offset: z.number().int().default(0),
-  }),
+  ...jobInputs,
+  ...fileInputs,
+  ...formatInputs,
 
+  ...logInputs,
   ...useInputs,
+  ...alertInputs,
 }
 
 export type Method = keyof typeof inputs

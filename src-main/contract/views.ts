@@ -1,70 +1,19 @@
 import type { Card, CardProcess } from '../model/gpu'
-import type { JobSpec, JobState } from '../model/job'
 import type { Machine, NodeSettings, NodeState } from '../model/node'
 import type { Member } from '../model/members'
-import type { AuditEntries, Notice, WaitingReason } from '../model/notices'
+import type { AuditEntries, Notice } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import type { Protection } from '../model/protections'
-import type { Reading, TaskUsage } from '../model/reading'
+import type { Reading } from '../model/reading'
 import type { Resources } from '../model/resources'
-import type { JobUse } from './use'
-
-export interface JobSummary {
-  id: number
-  /** Empty for another member's job, since it is usually the command. */
-  name: string
-  state: JobState
-  priority: number
-  restartable: boolean
-  queue: string
-  member: string
-  request: Resources
-  gpuMemoryMiB?: number
-  /** What is amiss with one of its running tasks. */
-  warning: Notice | null
-  taskCount: number
-  nodes: string[]
-  waiting: WaitingReason | null
-  cancelRequested: boolean
-  submittedAt: number
-  startedAt: number | null
-  endedAt: number | null
-}
-
-export interface TaskView {
-  index: number
-  state: JobState
-  node: string | null
-  /** More than one if it has been preempted. */
-  attempts: number
-  /** Where the task works on its node. */
-  folder: string | null
-  exitCode: number | null
-  ending: Notice | null
-  startedAt: number | null
-  endedAt: number | null
-  unknownSince: number | null
-  /** What its latest attempt was given. Cards are by UUID, and `gpus` has their numbers while the node is known. */
-  grant: { cpuMilli: number; memoryMiB: number; cards: string[]; gpus: number[]; cores: number[] } | null
-  warnings: Notice[]
-  usage: TaskUsage | null
-  peakMemoryMiB: number | null
-  cpuSeconds: number | null
-}
-
-export interface JobDetail extends JobSummary {
-  /** Null for another member's job. */
-  spec: JobSpec | null
-  tasks: TaskView[]
-  use: JobUse
-}
+import type { JobSummary, TaskView } from './job-views'
 
 export interface LogChunk {
-  /** The bytes from `offset` on, in base 64. A chunk may end inside a character. */
-  data: string
+  /** From `offset` on. A chunk may end inside a character. */
+  bytes: Uint8Array
   offset: number
   nextOffset: number
-  /** How much of what was asked for has been dropped from the middle of a long log, just before `offset`. */
+  /** How much of what was asked for has been dropped from the middle of a long log, before `offset` or, backwards, after `nextOffset`. */
   skipped: number
   size: number
   attempt: number

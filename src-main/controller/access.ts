@@ -1,5 +1,6 @@
 // Every decision about who may do or see what is made in this file.
 import type { Method, ValidInput } from '../contract/inputs'
+import type { Alert } from '../model/alerts'
 import type { Job } from '../model/job'
 import type { Member } from '../model/members'
 import { Refusal } from '../model/notices'
@@ -10,6 +11,9 @@ import type { Call } from './call'
 
 /** Whether the caller may see a job's name, command, environment, folder and log. A queue's admin may not. */
 export const maySeeInside = (caller: Member, job: Job): boolean => caller.admin || caller.name === job.member
+
+export const mayHear = (caller: Member, alert: Alert): boolean =>
+  caller.admin || ('member' in alert && alert.member === caller.name)
 
 const queuesOf = ({ lab }: Call) => lab.context.scheduler.ledger.queues
 
@@ -54,11 +58,22 @@ function managedJob(id: number, call: Call): Job {
   return job
 }
 
+function managers({ ids }: { ids: number[] }, call: Call): void {
+  for (const id of ids) managedJob(id, call)
+}
+
+function forThemselves(input: { member?: string }, call: Call): void {
+  if (input.member !== undefined && input.member !== call.caller.name) admins(input, call)
+}
+
 const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'lab.status': anyMember,
   'settings.get': admins,
   'settings.update': admins,
   'audit.list': admins,
+  'alerts.get': admins,
+  'alerts.update': admins,
+  'alerts.test': admins,
 
   'members.list': anyMember,
   'members.add': admins,
@@ -92,15 +107,24 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'nodes.folders': admins,
 
   // The queue is known only once the rules have been applied, so submission then calls `checkMaySubmit`.
-  'jobs.submit'(input, call) {
-    if (input.member !== undefined && input.member !== call.caller.name) admins(input, call)
+  'jobs.submit': forThemselves,
+  'jobs.check': forThemselves,
+  'jobs.edit'({ id, job }, call) {
+    insiders({ id }, call)
+    forThemselves(job, call)
   },
+  'jobs.describe': insiders,
+  'jobs.rerun': insiders,
+  'jobs.grid': anyMember,
+  'jobs.hold': managers,
+  'jobs.release': managers,
   'jobs.runAgain': insiders,
   'jobs.log': insiders,
+  'jobs.searchLog': insiders,
   'jobs.list': anyMember,
   'jobs.show': anyMember,
   'jobs.wait': anyMember,
-  'jobs.cancel': ({ ids }, call) => ids.forEach((id) => managedJob(id, call)),
+  'jobs.cancel': managers,
   'jobs.resize': ({ id }, call) => void managedJob(id, call),
   'jobs.prioritise'({ id, priority }, call) {
     const job = managedJob(id, call)
@@ -118,6 +142,28 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
       throw new Refusal('mayNotSubmit', { member: member.name, queue: target.path }, 'queue')
     checkMaySubmit(member, target, job.priority)
   },
+
+  'environments.list': anyMember,
+  'formats.readJob': anyMember,
+  'formats.readScript': anyMember,
+  'formats.readTable': anyMember,
+  'formats.writeJob': anyMember,
+
+  // Templates are each member's own, and transfers each connection's.
+  'templates.list': anyMember,
+  'templates.get': anyMember,
+  'templates.save': anyMember,
+  'templates.remove': anyMember,
+  'uploads.open': anyMember,
+  'uploads.write': anyMember,
+  'uploads.finish': anyMember,
+  'downloads.read': anyMember,
+  'transfers.end': anyMember,
+  'downloads.open': insiders,
+  'files.list': insiders,
+  'files.delete': insiders,
+  'retention.get': anyMember,
+  'retention.set': admins,
 
   'use.report': anyMember,
   'use.csv': anyMember,

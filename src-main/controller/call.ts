@@ -1,6 +1,7 @@
 import type { Member } from '../model/members'
 import type { Audit } from './audit'
 import type { Conversations } from './conversations'
+import type { Transfers } from './files/transfers'
 import type { Lab } from './lab'
 
 /** One request's surroundings. */
@@ -10,4 +11,5 @@ export interface Call {
   caller: Member
   audit: Audit
   conversations: Conversations
+  transfers: Transfers
 }

@@ -2,8 +2,11 @@ import type { Clock } from '../model/clock'
 import type { Connector } from '../nodes/executor'
 import type { Scheduler } from '../scheduler/scheduler'
 import type { Store } from '../store/store'
+import type { Alerts } from './alerts/alerts'
+import type { HttpPost } from './alerts/webhook'
 import type { Changes } from './changes'
 import type { Failures } from './nodes/failures'
+import type { Requirements } from './nodes/requirements'
 import type { Recorder } from './use/recorder'
 
 /** All that the controller takes from the outside world. */
@@ -12,6 +15,7 @@ export interface Surroundings {
   connector: Connector
   clock: Clock
   random: () => number
+  post: HttpPost
   host: { pid: number; dataFolder: string; accountName: string }
 }
 
@@ -20,7 +24,9 @@ export interface Context extends Surroundings {
   scheduler: Scheduler
   changes: Changes
   failures: Failures
+  requirements: Requirements
   use: Recorder
+  alerts: Alerts
   /** Asks for a scheduling pass. Requests made in one turn share a pass. */
   schedule: () => void
 }

@@ -1,12 +1,14 @@
 import { outcomeOf, type LabEvent, type Transport } from '../contract/api'
 import type { Method } from '../contract/inputs'
 import { isMethod, validInput } from '../contract/validate'
+import type { Alert } from '../model/alerts'
 import { Refusal } from '../model/notices'
-import { checkAccess } from './access'
+import { checkAccess, mayHear } from './access'
 import { auditBy } from './audit'
 import type { Call } from './call'
 import type { Surroundings } from './context'
 import { Conversations } from './conversations'
+import { Transfers } from './files/transfers'
 import { handlers } from './handlers'
 import { Lab } from './lab'
 
@@ -42,7 +44,12 @@ export class Controller {
       if (lab.members.find(callerName())) for (const listener of listeners) listener(event)
     }
     const conversations = new Conversations(emit)
-    let stopListening: (() => void) | undefined
+    const transfers = new Transfers(lab)
+    const hear = (alert: Alert) => {
+      const caller = lab.members.find(callerName())
+      if (caller && mayHear(caller, alert)) emit({ type: 'alert', alert })
+    }
+    let subscriptions: (() => void)[] | undefined
 
     return {
       request: (method, input) =>
@@ -54,6 +61,7 @@ export class Controller {
             caller,
             audit: auditBy(caller.name, lab.context),
             conversations,
+            transfers,
           })
           // No answer describes anything that a crash could still take back.
           await lab.context.store.committed()
@@ -61,12 +69,16 @@ export class Controller {
         }),
       onEvent(listener) {
         listeners.add(listener)
-        stopListening ??= lab.context.changes.listen((topics) => emit({ type: 'changed', topics }))
+        subscriptions ??= [
+          lab.context.changes.listen((topics) => emit({ type: 'changed', topics })),
+          lab.context.alerts.listen(hear),
+        ]
         return () => listeners.delete(listener)
       },
       close() {
-        stopListening?.()
+        for (const stop of subscriptions ?? []) stop()
         conversations.close()
+        transfers.close()
       },
     }
   }

@@ -1,14 +1,21 @@
 import type { Result } from '../contract/api'
 import type { Method, ValidInput } from '../contract/inputs'
 import { exportHadoop } from '../formats/hadoop'
+import { readJobFile, writeJobFile } from '../formats/jobs/job-file'
+import { readScript } from '../formats/jobs/sbatch'
+import { readTable } from '../formats/jobs/table'
 import { usageCsv } from '../formats/usage-csv'
 import { nodePath, offerOf } from '../model/node'
 import { notice } from '../model/notices'
 import type { Call } from './call'
-import { readLog } from './jobs/logs'
-import { cancel, move, prioritise, requestFrom, submit } from './jobs/requests'
+import { browse } from './files/browse'
+import { readLog, searchLog } from './jobs/logs'
+import { cancel, hold, move, prioritise, rerun } from './jobs/requests'
 import { resize } from './jobs/resize'
+import { check, describe, edit, runAgain, submit } from './jobs/submitting'
+import { removeTemplate, saveTemplate, template } from './jobs/templates'
 import { drain, resume, takeBack } from './nodes/availability'
+import { listEnvironments } from './nodes/environments'
 import { ownerIn, removeGroup, removeMember, updateMember, updateSettings } from './people'
 import { applyPlan, planView, readHadoop } from './queues'
 import { usageReport } from './use/report'
@@ -17,6 +24,7 @@ import { jobDetail, jobList } from './views/jobs'
 import { labStatus } from './views/lab'
 import { nodeDetail, nodeView } from './views/nodes'
 import { memberList, queueList } from './views/queues'
+import { taskGrid } from './views/tasks'
 
 type Answer<M extends Method> = Result<M> extends undefined ? void : Result<M>
 type Handlers = { [M in Method]: (input: ValidInput<M>, call: Call) => Answer<M> | Promise<Answer<M>> }
@@ -27,6 +35,9 @@ export const handlers: Handlers = {
   'settings.update': (input, call) => updateSettings(call, input),
   'audit.list': ({ before = Number.MAX_SAFE_INTEGER, limit }, { lab }) =>
     lab.context.store.history.entries(before, limit),
+  'alerts.get': (_, { lab }) => lab.context.alerts.view(),
+  'alerts.update': (input, { lab, audit }) => lab.context.alerts.update(input, audit),
+  'alerts.test': (_, { lab }) => lab.context.alerts.test(),
 
   'members.list': (_, { lab }) => memberList(lab),
   'members.add': (input, { lab, audit }) => audit(notice('memberSaved', lab.members.add(input))),
@@ -94,16 +105,56 @@ export const handlers: Handlers = {
     return (await node.connected()).listFolders(nodePath(path, node.record.home))
   },
 
-  'jobs.submit': (input, call) => submit(call, requestFrom(input, call)),
-  'jobs.runAgain': ({ id }, call) => submit(call, call.lab.jobs.record(id)),
+  'jobs.submit': (input, call) => submit(call, input),
+  'jobs.check': (input, call) => check(call, input),
+  'jobs.runAgain': ({ id }, call) => runAgain(call, id),
+  'jobs.describe': ({ id }, { lab }) => describe(lab, id),
+  'jobs.edit': ({ id, job }, call) => edit(call, id, job),
   'jobs.list': (input, call) => jobList(call, input),
-  'jobs.show': ({ id }, call) => jobDetail(call, id),
+  'jobs.show': (input, call) => jobDetail(call, input),
+  'jobs.grid': (input, { lab }) => taskGrid(lab, input),
+  'jobs.hold': ({ ids }, call) => hold(call, ids, true),
+  'jobs.release': ({ ids }, call) => hold(call, ids, false),
+  'jobs.rerun': ({ id }, call) => rerun(call, id),
   'jobs.wait': ({ ids }, { lab }) => lab.jobs.wait(ids),
   'jobs.cancel': ({ ids }, call) => cancel(call, ids),
   'jobs.move': (input, call) => move(call, input),
   'jobs.prioritise': (input, call) => prioritise(call, input),
   'jobs.resize': (input, call) => resize(call, input),
   'jobs.log': (input, { lab }) => readLog(lab, input),
+  'jobs.searchLog': (input, { lab }) => searchLog(lab, input),
+
+  'environments.list': (_, { lab }) => listEnvironments(lab),
+  'templates.list': (_, { lab, caller }) => lab.context.store.templates.names(caller.name),
+  'templates.get': ({ name }, call) => template(call, name),
+  'templates.save': ({ name, job, replace }, call) => saveTemplate(call, name, job, replace),
+  'templates.remove': ({ name }, call) => removeTemplate(call, name),
+
+  'formats.readJob': ({ text, files }, { lab }) => readJobFile(text, { files, now: lab.context.clock.now() }),
+  'formats.readScript': ({ text }) => readScript(text),
+  'formats.readTable': ({ text }) => readTable(text),
+  'formats.writeJob': ({ job }) => writeJobFile(job),
+
+  'uploads.open': (_, { transfers }) => transfers.openUpload(),
+  'uploads.write': (input, { transfers }) => transfers.write(input),
+  'uploads.finish': ({ transfer }, { transfers }) => transfers.finishUpload(transfer),
+  'downloads.open': (input, { transfers }) => transfers.openDownload(input),
+  'downloads.read': ({ transfer }, { transfers }) => transfers.read(transfer),
+  'transfers.end': ({ transfer, saved }, { transfers }) => transfers.end(transfer, saved),
+  'files.list': (input, { lab }) => browse(lab, input),
+  async 'files.delete'({ id, evenUncollected }, { lab, caller, audit }) {
+    await lab.cleaner.delete(id, evenUncollected)
+    const { member } = lab.jobs.record(id)
+    if (member !== caller.name) audit(notice('filesDeletedFor', { id, member }))
+  },
+  'retention.get': (_, { lab }) => ({
+    ...lab.cleaner.retention,
+    uncollectedJobs: lab.context.store.jobs.countWithFiles('uncollected'),
+  }),
+  'retention.set'(retention, { lab, audit }) {
+    lab.cleaner.setRetention(retention)
+    audit(notice('retentionChanged', retention))
+  },
 
   'use.report': (input, { lab }) => usageReport(lab, input),
   'use.csv': (input, { lab }) => usageCsv(usageReport(lab, input)),

@@ -2,16 +2,24 @@ import type { Cancel } from '../model/clock'
 import { known } from '../model/known'
 import { initialPlan } from '../model/queues/config'
 import { Scheduler } from '../scheduler/scheduler'
+import { Alerts } from './alerts/alerts'
 import { Changes } from './changes'
 import type { Context, Surroundings } from './context'
+import { Drivers } from './drivers/drivers'
+import { Cleaner } from './files/cleaner'
+import { fetchInputs } from './files/inputs'
 import { Attempts } from './jobs/attempts'
 import { Jobs } from './jobs/jobs'
+import { demandOf } from './jobs/offers'
 import { Members } from './members'
 import { Failures } from './nodes/failures'
 import { Fleet } from './nodes/fleet'
 import { NodeAdmin } from './nodes/node-admin'
 import { Onboarding } from './nodes/onboarding'
+import { Requirements } from './nodes/requirements'
 import { Recorder } from './use/recorder'
+
+const REVIEW_MS = 2000
 
 /** The controller's parts, loaded from the store and joined to the scheduler. */
 export class Lab {
@@ -20,10 +28,13 @@ export class Lab {
   readonly jobs: Jobs
   readonly attempts: Attempts
   readonly fleet: Fleet
+  readonly cleaner = new Cleaner(this)
+  private readonly drivers = new Drivers(this)
   readonly onboarding: Onboarding
   readonly nodeAdmin: NodeAdmin
   private passRequested = false
   private closed = false
+  private cancelReview: Cancel = () => {}
   private cancelWake: Cancel = () => {}
 
   constructor(surroundings: Surroundings) {
@@ -34,20 +45,26 @@ export class Lab {
       ...surroundings,
       scheduler: new Scheduler(plan),
       changes: new Changes(surroundings.clock),
+      schedule: () => this.requestPass(),
     }
     const context = (this.context = {
       ...shared,
       use: new Recorder(shared),
+      alerts: new Alerts(shared, this),
       failures: new Failures(surroundings.clock, {
-        nodesFor: (job) => shared.scheduler.nodesFor(this.jobs.demandOf(job)),
+        nodesFor: (job) =>
+          shared.scheduler
+            .hostsFor(demandOf(this.context, job, { number: 0, spec: job.spec }))
+            .filter(({ ready }) => ready)
+            .map(({ node }) => node.id),
         onChange: () => this.onHoldsChanged(),
       }),
-      schedule: () => this.requestPass(),
+      requirements: new Requirements(shared, () => this.fleet.all()),
     })
-    this.jobs = new Jobs(context)
+    this.jobs = new Jobs(context, (job, stage) => void fetchInputs(this, job, stage))
     this.members = new Members(context)
     if (!stored) history.addPlan(context.clock.now(), 'Labyard', plan)
-    this.attempts = new Attempts(context, this.jobs)
+    this.attempts = new Attempts(context, this.jobs, (driver) => void this.drivers.serve(driver))
     this.fleet = new Fleet(context, this.attempts)
     this.onboarding = new Onboarding(context, this.fleet)
     this.nodeAdmin = new NodeAdmin(context, this.fleet, this.attempts)
@@ -57,14 +74,15 @@ export class Lab {
   open(): void {
     const { store } = this.context
     const nodes = store.nodes().map((record) => this.fleet.add(record))
+    this.context.alerts.open()
     for (const record of store.jobs.unfinished()) {
-      const history = store.jobs.attemptsOf(record.id)
-      const job = this.jobs.track(record, history)
-      for (const attempt of history) {
-        if (!attempt.cause) this.attempts.restore(attempt, job, known(this.fleet.byId(attempt.nodeId)))
-      }
+      const job = this.jobs.track(record)
+      for (const attempt of job.tasks.counts.running > 0 ? store.attempts.unfinishedOf(record.id) : [])
+        this.attempts.restore(attempt, job, known(this.fleet.byId(attempt.nodeId)))
     }
     this.context.use.open()
+    this.cleaner.open()
+    this.review()
     for (const node of nodes) void node.connect()
   }
 
@@ -72,9 +90,21 @@ export class Lab {
   close(): void {
     this.closed = true
     this.cancelWake()
+    this.cancelReview()
+    this.cleaner.close()
+    this.jobs.close()
     this.context.changes.close()
     for (const node of this.fleet.all()) node.close()
     this.context.use.close()
+    this.context.alerts.close()
+  }
+
+  /** What waiting jobs depend on may change on the nodes with no event to say so. */
+  private review(): void {
+    const { requirements, clock } = this.context
+    requirements.review(() => [...this.jobs.live.values()].flatMap(({ parts }) => [...parts.values()]))
+    this.jobs.reviewRetries()
+    this.cancelReview = clock.after(REVIEW_MS, () => this.review())
   }
 
   private onHoldsChanged(): void {

@@ -6,6 +6,7 @@ import { inWords } from '../contract/words'
 import { desktopWords } from '../contract/words/en/desktop'
 import { problemOf } from '../model/notices'
 import { hostController } from '../transports/host'
+import { showAlerts } from './notifications'
 import { keepPresence } from './presence'
 import { confirmQuitting } from './quitting'
 import { openWindow } from './window'
@@ -28,6 +29,11 @@ async function run(dataFolder: string): Promise<void> {
     if (window.isMinimized()) window.restore()
     window.focus()
   }
+  function showScreen(route: string): void {
+    showWindow()
+    // This waits for a new window's page. It fails only if the window is closed meanwhile.
+    window?.webContents.executeJavaScript(`location.hash = ${JSON.stringify(route)}`).catch(() => {})
+  }
   app.on('second-instance', showWindow).on('activate', showWindow)
 
   // Having a listener is what keeps Electron running without a window.
@@ -44,6 +50,7 @@ async function run(dataFolder: string): Promise<void> {
   showWindow()
   const client = clientOver(hosted.controller.openSession({ kind: 'owner' }))
   keepPresence(client, showWindow)
+  showAlerts(client, showScreen)
   confirmQuitting(client)
 }
 

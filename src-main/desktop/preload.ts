@@ -1,17 +1,22 @@
 import { contextBridge, ipcRenderer } from 'electron'
-import type { LabEvent } from '../contract/api'
 import { CHANNELS, type Bridge } from '../contract/bridge'
 
-const listeners = new Set<(event: LabEvent) => void>()
-ipcRenderer.on(CHANNELS.event, (_, event: LabEvent) => listeners.forEach((listener) => listener(event)))
+/** One listener on the channel serves any number of the page's. */
+function subscription<Args extends unknown[]>(
+  channel: string,
+): (listener: (...args: Args) => void) => () => void {
+  const listeners = new Set<(...args: Args) => void>()
+  ipcRenderer.on(channel, (_, ...args) => listeners.forEach((listener) => listener(...(args as Args))))
+  return (listener) => {
+    listeners.add(listener)
+    return () => listeners.delete(listener)
+  }
+}
 
 const bridge: Bridge = {
   request: (method, input) => ipcRenderer.invoke(CHANNELS.request, method, input),
-  chooseKeyFile: () => ipcRenderer.invoke(CHANNELS.chooseFile),
-  saveText: (suggestedName, text) => ipcRenderer.invoke(CHANNELS.saveFile, suggestedName, text),
-  onEvent(listener) {
-    listeners.add(listener)
-    return () => listeners.delete(listener)
-  },
+  local: (name, args) => ipcRenderer.invoke(CHANNELS.local, name, args),
+  onEvent: subscription(CHANNELS.event),
+  onProgress: subscription(CHANNELS.progress),
 }
 contextBridge.exposeInMainWorld('labyard', bridge)

@@ -41,7 +41,9 @@ export function keepPresence(client: Client, showWindow: () => void): void {
     stayAwake(settings.keepAwake === 'always' && status.waitingTasks > 0)
   }
 
-  client.onEvent(() => void refresh())
+  client.onEvent(({ type }) => {
+    if (type === 'changed') void refresh()
+  })
   void refresh()
   powerMonitor.on('resume', () => void client.call('nodes.retry', {}))
 }

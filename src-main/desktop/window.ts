@@ -1,17 +1,16 @@
-import { writeFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
-import { basename, join } from 'node:path'
-import { BrowserWindow, dialog, nativeTheme, type IpcMainInvokeEvent } from 'electron'
-import { outcomeOf } from '../contract/api'
-import { CHANNELS } from '../contract/bridge'
+import { join } from 'node:path'
+import { BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron'
+import { clientOver, outcomeOf } from '../contract/api'
+import { CHANNELS, type Local } from '../contract/bridge'
 import type { Controller, Session } from '../controller/controller'
-import { messageOf, Refusal } from '../model/notices'
 import { appIcon } from './icon'
+import { localFor } from './local'
 
 /** Gives the window's own page, and no frame inside it, a session with the controller. */
 function bridge(window: BrowserWindow, controller: Controller): void {
   const { webContents } = window
   let session: Session | undefined
+  let local: Local | undefined
   const handle = (channel: string, work: (...args: unknown[]) => unknown) =>
     webContents.ipc.handle(channel, (event: IpcMainInvokeEvent, ...args: unknown[]) => {
       if (event.senderFrame !== webContents.mainFrame) throw new Error('Unexpected sender')
@@ -22,28 +21,16 @@ function bridge(window: BrowserWindow, controller: Controller): void {
   webContents.on('did-navigate', () => {
     session?.close()
     session = controller.openSession({ kind: 'owner' })
+    local = localFor(window, clientOver(session))
     session.onEvent((event) => webContents.send(CHANNELS.event, event))
   })
   window.on('closed', () => session?.close())
 
   handle(CHANNELS.request, (method, input) => session?.request(String(method), input))
-  handle(CHANNELS.chooseFile, async () => {
-    const defaultPath = join(homedir(), '.ssh')
-    const { filePaths } = await dialog.showOpenDialog(window, {
-      defaultPath,
-      properties: ['openFile', 'showHiddenFiles'],
-    })
-    return filePaths[0] ?? null
-  })
-  handle(CHANNELS.saveFile, (name, text) =>
-    outcomeOf(async () => {
-      const { filePath } = await dialog.showSaveDialog(window, { defaultPath: basename(String(name)) })
-      if (!filePath) return false
-      await writeFile(filePath, String(text)).catch((error: unknown) => {
-        throw new Refusal('cannotSave', { file: filePath, detail: messageOf(error) })
-      })
-      return true
-    }),
+  handle(CHANNELS.local, (name, args) =>
+    outcomeOf(() =>
+      (local?.[name as keyof Local] as (...args: unknown[]) => Promise<unknown>)(...(args as unknown[])),
+    ),
   )
 }
 

@@ -1,7 +1,7 @@
 import { Refusal } from './notices'
 
-const MAX_MEGABYTES = 5
 /** For a Hadoop scheduler file. */
+export const MAX_MEGABYTES = 5
 export const MAX_FILE_BYTES = MAX_MEGABYTES * 1024 ** 2
 
 export function checkFileSize(bytes: number): void {

@@ -1,6 +1,10 @@
-import { cardRequestOf } from './gpu'
-import { Refusal, type Endings } from './notices'
+import type { Command } from './command'
+import type { JobEndings } from './job-notices'
+import type { Endings, Notice } from './notices'
+import type { Amount } from './parcels'
 import type { Resources } from './resources'
+import type { FileState } from './retention'
+import type { StoredSweep } from './sweep'
 
 export const JOB_STATES = [
   'waiting',
@@ -14,8 +18,6 @@ export const JOB_STATES = [
 export type JobState = (typeof JOB_STATES)[number]
 export const ENDED_STATES: readonly JobState[] = ['succeeded', 'failed', 'cancelled']
 export const hasEnded = (state: JobState): boolean => ENDED_STATES.includes(state)
-
-export type Command = { argv: string[] } | { shell: string }
 
 /** Where a job may run. */
 export interface Placement {
@@ -54,9 +56,38 @@ export interface Grant {
   size?: { cpuMilli: number; memoryMiB: number }
 }
 
+/** Something that a node must have. A conda environment goes by its name or its folder, the others by their folders. */
+export interface Requirement {
+  kind: 'folder' | 'conda' | 'venv'
+  name: string
+}
+
+export interface Dependency {
+  id: number
+  on: 'success' | 'end'
+}
+
+/** Files that the controller keeps, to be unpacked on nodes. The id follows from the content. */
+export interface Archive extends Amount {
+  id: string
+}
+
+/** What the tasks of one stage run. A job's own is that of its first stage. */
 export interface JobSpec extends Needs {
+  /** Only in a job that has several stages, or a driver. Each of a driver's requests is a stage. */
+  stage?: string
   command: Command
-  /** Without one, each attempt works in an empty folder of its own. */
+  upload?: Archive & { folder: string }
+  environment?: Requirement & { kind: 'conda' | 'venv' }
+  setup?: string
+  outputs?: string[]
+  sweep?: StoredSweep
+  atOnce?: number
+  retries?: number
+  driver?: boolean
+  after?: Dependency[]
+  startAt?: number
+  /** Without one, each attempt works in a folder of its own. */
   workdir?: string
   env: Record<string, string>
   request: Resources
@@ -66,6 +97,30 @@ export interface JobSpec extends Needs {
   /** It may be stopped and started again from the beginning, which lets it borrow room that others can take back. */
   restartable: boolean
 }
+
+export const requirementsOf = ({ workdir, environment }: JobSpec): Requirement[] => [
+  ...(workdir ? [{ kind: 'folder', name: workdir } as const] : []),
+  ...(environment ? [environment] : []),
+]
+
+/** A run of a job's tasks that have one spec. A task's position counts through all stages, from 0. */
+export interface Stage {
+  first: number
+  count: number
+  spec: JobSpec
+  /** The outputs of the stage before, once they have been fetched. */
+  inputs?: Archive
+  /** For a driver's request, the digest of what it said. */
+  request?: string
+}
+
+/** What a driver has said of its whole job. */
+export interface Steering {
+  excluded?: string[]
+  progress?: { percent: number; message: string }
+}
+
+export type JobEnding = Notice<keyof JobEndings>
 
 export interface Job {
   id: number
@@ -77,11 +132,25 @@ export interface Job {
   taskCount: number
   /** Never `paused` or `unknown`, which follow from its attempts and are worked out when asked. */
   state: JobState
+  succeededTasks: number
+  failedTasks: number
   cancelRequested: boolean
+  held: boolean
+  ending: JobEnding | null
+  steering: Steering | null
+  files: FileState
+  /** When its files began to age. Null until it has run and ended. */
+  filesAt: number | null
   submittedAt: number
   startedAt: number | null
   endedAt: number | null
 }
+
+/** A job as it is when nothing has happened to it. */
+export const UNSTARTED = {
+  ...{ state: 'waiting', succeededTasks: 0, failedTasks: 0, cancelRequested: false, ending: null },
+  ...{ files: 'kept', filesAt: null, startedAt: null, endedAt: null },
+} as const satisfies Partial<Job>
 
 export type EndCause = keyof Endings
 
@@ -89,7 +158,7 @@ export interface Attempt {
   /** Eighteen random digits. */
   id: string
   jobId: number
-  taskIndex: number
+  position: number
   nodeId: string
   nodeName: string
   /** The node's folder for Labyard when the attempt started. */
@@ -97,8 +166,10 @@ export interface Attempt {
   bootId: string
   /** The node has been seen to hold it, so it is never launched again. */
   confirmed: boolean
-  /** What the scheduler last asked of it, which the node is told until it has complied. */
-  intent: 'run' | 'pause' | 'preempt'
+  /** What was last asked of it, which the node is told until it has complied. */
+  intent: 'run' | 'pause' | 'preempt' | 'cancel'
+  /** Why its task runs again although it failed. */
+  sequel: 'retry' | 'rerun' | null
   grant: Grant
   startedAt: number
   endedAt: number | null
@@ -110,73 +181,21 @@ export interface Attempt {
   stoppedAtMiB: number | null
 }
 
-export function endedState({ cause, exitCode }: Pick<Attempt, 'cause' | 'exitCode'>): JobState {
+export function endedState({
+  cause,
+  exitCode,
+  sequel,
+}: Pick<Attempt, 'cause' | 'exitCode' | 'sequel'>): JobState {
+  if (cause === 'preempted' || sequel) return 'waiting'
   if (cause === 'cancelled') return 'cancelled'
-  if (cause === 'preempted') return 'waiting'
   return cause === 'exited' && exitCode === 0 ? 'succeeded' : 'failed'
 }
 
 export const DEFAULT_REQUEST: Resources = { cpuMilli: 1000, memoryMiB: 1024, gpus: 0 }
 export const GRACE_SECONDS = 15
 export const LOG_CHUNK_BYTES = 1024 ** 2
-export const MAX_TASKS = 100_000
-/** Linux passes at most 128 KiB in one string, and an order reaches its runner as one. */
-const MAX_TEXT_KIB = 100
-
-const quoted = (word: string): string =>
-  /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`
-
-/** The command as it would be typed in a shell. */
-export function commandLine(command: Command): string {
-  return 'shell' in command ? command.shell : command.argv.map(quoted).join(' ')
-}
-
-export function defaultJobName(command: Command): string {
-  return [...commandLine(command).slice(0, 400).trim().replace(/\s+/g, ' ')].slice(0, 80).join('')
-}
-
-function checkVariableName(name: string): void {
-  if (!/^[A-Za-z_]\w*$/.test(name)) throw new Refusal('badVariable', { text: name }, 'env')
-}
-
-/** Variables from `NAME=value` entries. Values are taken exactly as written. */
-export function parseVariables(entries: string[]): Record<string, string> {
-  return Object.fromEntries(
-    entries.map((entry) => {
-      const [, name, value] = /^\s*(?:export\s+)?([^=]*?)\s*=(.*)$/s.exec(entry) ?? []
-      if (name === undefined || value === undefined) throw new Refusal('badVariable', { text: entry }, 'env')
-      checkVariableName(name)
-      return [name, value]
-    }),
-  )
-}
-
-function checkGpus({ request, ...needs }: JobSpec): void {
-  if (needs.gpuMemoryMiB !== undefined && request.gpus > 0)
-    throw new Refusal('shareOfOneCard', {}, 'gpuMemoryMiB')
-  if (needs.gpuModel !== undefined && !cardRequestOf(request.gpus, needs))
-    throw new Refusal('modelWithoutGpus', {}, 'gpuModel')
-}
-
-export function checkJobSpec(spec: JobSpec): void {
-  const { command, workdir = '', env } = spec
-  checkGpus(spec)
-  const words = 'shell' in command ? [command.shell] : command.argv
-  if (!words[0]?.trim()) throw new Refusal('emptyCommand', {}, 'command')
-  Object.keys(env).forEach(checkVariableName)
-
-  let bytes = 0
-  for (const [field, texts] of Object.entries({
-    command: words,
-    workdir: [workdir],
-    env: Object.entries(env).flat(),
-  })) {
-    const text = texts.join(' ')
-    if (text.includes('\0')) throw new Refusal('zeroByte', {}, field)
-    bytes += new TextEncoder().encode(text).length
-    if (bytes > MAX_TEXT_KIB * 1024) throw new Refusal('jobTooLarge', { kib: MAX_TEXT_KIB }, field)
-  }
-}
+export const MAX_RETRIES = 100
+export const MAX_STAGES = 100
 
 /** Eighteen digits, because the id is also a limit that marks the attempt's processes. See resources/node/common.sh. */
 export function attemptIdFrom(random: () => number): string {

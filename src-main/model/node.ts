@@ -74,7 +74,7 @@ export const MAX_TAKE_BACK_SECONDS = 30 * 86_400
 /** A path on a node, where `~` and relative paths start at the account's home. */
 export function nodePath(path: string, home: string): string {
   const full = path.startsWith('/') ? path : `${home}/${path.replace(/^~(\/|$)/, '')}`
-  return full.replace(/(?<=.)\/+$/, '')
+  return full.replace(/\/+/g, '/').replace(/(?<=.)\/$/, '')
 }
 
 /** Named after the node, so that nodes can share a home. */
@@ -83,6 +83,14 @@ export function rootOf({ id, home, settings }: Pick<LabNode, 'id' | 'home' | 'se
 }
 
 export const attemptFolder = ({ root, id }: { root: string; id: string }): string => `${root}/attempts/${id}`
+
+export const workFolder = (
+  attempt: { root: string; id: string },
+  workdir: string | undefined,
+  home: string,
+): string => (workdir ? nodePath(workdir, home) : `${attemptFolder(attempt)}/work`)
+export const asksFolder = (attempt: { root: string; id: string }): string => `${attemptFolder(attempt)}/asks`
+export const archiveFile = (root: string, id: string): string => `${root}/archives/${id}.tar`
 
 type Sized = Pick<LabNode, 'machine' | 'settings'>
 

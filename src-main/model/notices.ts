@@ -1,8 +1,12 @@
+import type { AlertAuditEntries, AlertErrors } from './alert-notices'
 import type { FormatNotices } from './format-notices'
 import type { CardRequest } from './gpu'
 import type { RateKind } from './node'
 import type { NodeConditions, NodeErrors } from './node-notices'
 import type { ResourceKind, Resources } from './resources'
+import type { DriverErrors, FileErrors, JobEndings, JobErrors, JobWaits, SweepErrors } from './job-notices'
+import type { Retention } from './retention'
+import type { JobFileNotices } from './job-file-notices'
 import type { UseErrors } from './use-notices'
 
 type None = Record<string, never>
@@ -50,6 +54,7 @@ export interface Endings {
   memoryLimit: { heldMiB: number | null; askedMiB: number }
   virtualLimit: { heldMiB: number | null; askedMiB: number }
   noFolder: { folder: string; node: string }
+  noSnapshot: None
   rebooted: { node: string }
   vanished: { node: string }
   lost: { node: string }
@@ -74,7 +79,7 @@ export interface InputErrors {
   jobTooLarge: { kib: number }
   nameTaken: { name: string }
   unknownJob: { id: number }
-  unknownTask: { id: number; index: number }
+  unknownTask: { id: number; task: string }
   unknownNode: { name: string }
   noNodeHas: { kind: 'label' | 'rack'; name: string }
   unknownMember: { name: string }
@@ -88,7 +93,7 @@ export interface InputErrors {
   noSuchCards: { request: CardRequest; nodes: { model: string; memoryMiB: number; count: number }[] }
   shareOfOneCard: None
   modelWithoutGpus: None
-  notRunning: { id: number; task?: number }
+  notRunning: { id: number; task?: string }
   closedToGrowth: { node: string }
   whichTask: { id: number }
   noRoomToGrow: { node: string; resource: ResourceKind; most: number }
@@ -127,7 +132,7 @@ export interface TaskWarnings {
 }
 
 /** Administrative changes, as the audit log holds them. */
-export interface AuditEntries {
+export interface AuditEntries extends AlertAuditEntries {
   queuesApplied: {
     revision: number
     added: string[]
@@ -152,6 +157,10 @@ export interface AuditEntries {
   nodeRemoved: { name: string; outputsDeleted: boolean }
   submittedFor: { id: number; member: string }
   cancelledFor: { id: number; member: string }
+  jobEditedFor: { id: number; member: string }
+  holdChangedFor: { id: number; member: string; held: boolean }
+  filesDeletedFor: { id: number; member: string }
+  retentionChanged: Retention
   jobMoved: { id: number; from: string; to: string }
   jobReprioritised: { id: number; from: number; to: number }
 }
@@ -168,6 +177,11 @@ export interface ControllerErrors {
 
 /** Everything that Labyard has to say is a code with parameters, which `contract/words` puts in words. */
 export type Notices = WaitingReasons &
+  JobWaits &
+  JobEndings &
+  JobErrors &
+  FileErrors &
+  DriverErrors &
   Endings &
   InputErrors &
   QueueErrors &
@@ -177,12 +191,15 @@ export type Notices = WaitingReasons &
   ControllerErrors &
   FormatNotices &
   UseErrors &
+  SweepErrors &
+  JobFileNotices &
+  AlertErrors &
   AuditEntries
 export type NoticeCode = keyof Notices
 export type Notice<Code extends NoticeCode = NoticeCode> = {
   [C in Code]: { code: C; params: Notices[C] }
 }[Code]
-export type WaitingReason = Notice<keyof WaitingReasons>
+export type WaitingReason = Notice<keyof WaitingReasons | keyof JobWaits>
 
 /** A notice, and the field of the request that it is about. */
 export type Problem = Notice & { field?: string }
@@ -212,10 +229,8 @@ export function problemOf(error: unknown): Problem {
 }
 
 /** Keeps only the cause from Node.js's "ENOENT: no such file or directory, open '…'". */
+export const causeOf = (error: unknown): string => messageOf(error).replace(/^\w+: |, \w+( '.*)?$/g, '')
+
 export function fileErrorOf(file: string, error: unknown, field?: string): Refusal {
-  return new Refusal(
-    'unreadableFile',
-    { file, detail: messageOf(error).replace(/^\w+: |, \w+( '.*)?$/g, '') },
-    field,
-  )
+  return new Refusal('unreadableFile', { file, detail: causeOf(error) }, field)
 }

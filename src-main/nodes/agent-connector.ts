@@ -8,7 +8,7 @@ import type { Ask } from '../model/onboarding'
 import { AgentExecutor } from './agent/agent-executor'
 import { AgentChannel } from './agent/channel'
 import { check, install } from './agent/installation'
-import type { Link } from './agent/shell'
+import { withOverflow, type Link } from './agent/shell'
 import type { Connector, Conversation, Executor, ExecutorEvents, NewMachine, Whereabouts } from './executor'
 import { localLink } from './local-link'
 import { defaultDestination, resolveDestination, type Destination } from './ssh/destination'
@@ -17,7 +17,7 @@ import { OwnKey } from './ssh/keys'
 import { firstLogin, returningLogin, type LoginOptions } from './ssh/login'
 import { runTestJob } from './test-job'
 
-const IGNORE_EVENTS: ExecutorEvents = { onEnded() {}, onDisconnected() {} }
+const IGNORE_EVENTS: ExecutorEvents = { onEnded() {}, onAsked() {}, onDisconnected() {} }
 
 async function withChannel<T>(link: Link, work: (channel: AgentChannel) => Promise<T>): Promise<T> {
   let channel: AgentChannel | undefined
@@ -73,7 +73,7 @@ export class AgentConnector implements Connector {
         await this.authorize(channel, id, ssh)
         // Closing this executor must leave the link open, in case there is something to undo.
         executor = await AgentExecutor.attach(
-          { ...link, close() {} },
+          withOverflow({ ...link, close() {} }, () => this.linkTo({ ssh })),
           channel,
           { root, cards: [] },
           IGNORE_EVENTS,
@@ -112,7 +112,7 @@ export class AgentConnector implements Connector {
   }
 
   async connect(node: LabNode, events: ExecutorEvents): Promise<Executor> {
-    const link = await this.linkTo(node)
+    const link = withOverflow(await this.linkTo(node), () => this.linkTo(node))
     let channel: AgentChannel | undefined
     try {
       channel = await AgentChannel.open(link)
@@ -141,7 +141,7 @@ export class AgentConnector implements Connector {
     await withChannel(await this.linkTo(node), (channel) => this.takeOff(channel, node, roots, outputs))
   }
 
-  private async linkTo({ ssh }: LabNode): Promise<Link> {
+  private async linkTo({ ssh }: Pick<LabNode, 'ssh'>): Promise<Link> {
     return ssh ? returningLogin(ssh, this.ownKey) : localLink
   }
 

@@ -1,6 +1,8 @@
-import type { Command, EndCause } from '../model/job'
+import type { Command } from '../model/command'
+import type { EndCause } from '../model/job'
 import type { LabNode, NodeSettings } from '../model/node'
 import type { GpuReading } from '../model/gpu'
+import type { Piece } from '../model/parcels'
 import type { Reading } from '../model/reading'
 import type { Problem } from '../model/notices'
 import type { WarningSignal } from '../model/queues/config'
@@ -15,6 +17,21 @@ export interface Allowance {
   cores: number[]
 }
 
+export interface CondaEnvironment {
+  name: string
+  prefix: string
+  /** The conda that activates it, if the node has one. */
+  installation?: string
+}
+
+/** What is done before a task's command runs. Archives go by their ids, and must have been supplied. */
+export interface Readying {
+  upload?: string
+  inputs?: string
+  environment?: { kind: 'conda' | 'venv' } & Omit<CondaEnvironment, 'name'>
+  setup?: string
+}
+
 export interface LaunchOrder extends Allowance {
   attemptId: string
   /** The launch is refused on any other boot, because a power cut may have lost an earlier claim. */
@@ -22,6 +39,7 @@ export interface LaunchOrder extends Allowance {
   jobId: number
   member: string
   command: Command
+  readying?: Readying
   workdir: string | undefined
   env: Record<string, string>
   timeLimitSeconds: number | undefined
@@ -64,8 +82,70 @@ export interface LogBytes {
   size: number
 }
 
+/** One run of labyard-driver, which waits for its answer. */
+export interface DriverAsk {
+  path: string
+  words: string[]
+}
+
+export interface DriverAnswer {
+  status: number
+  text: string
+  isError?: boolean
+  /** To be unpacked into the driver's inputs. */
+  archive?: string
+}
+
+export interface FoundFile {
+  /** From the node's root. */
+  path: string
+  isFolder: boolean
+  size: number
+  modified: number
+}
+
+export interface ArchiveContent {
+  id: string
+  size: number
+  /** Each chunk is good only until the next is asked for. */
+  read(): AsyncIterable<Uint8Array>
+}
+
+/** None of this delays a reading or a launch. Links to files count as those files. */
+export interface NodeFiles {
+  /** Sends it unless the node has it. It is given up with `declined` once no `watcher` wants it any longer. */
+  supply(archive: ArchiveContent, watcher: (fraction: number) => boolean): Promise<void>
+  pruneArchives(unusedDays: number): Promise<void>
+  absent(folders: string[]): Promise<string[]>
+  /** The files in and under whatever a shell's pattern matches in its folder. An empty one is the folder itself. */
+  list(places: { folder: string; pattern: string }[]): Promise<FoundFile[]>
+  /** Null if it is no folder. */
+  browse(folder: string): Promise<FoundFile[] | null>
+  /** Each file's entry has the path that it is to go `as`. */
+  read(files: { path: string; as: string }[]): AsyncIterable<Piece>
+  delete(paths: string[]): Promise<void>
+}
+
+/** With a negative `length` it covers the bytes before `offset`, and `limit` keeps the last matches. */
+export interface LogSearch {
+  text: string
+  offset: number
+  length: number
+  limit: number
+}
+
+/** The bytes that were searched, and where matches start in the log, in rising order. */
+export interface LogSlice {
+  from: number
+  to: number
+  size: number
+  matches: number[]
+}
+
 export interface ExecutorEvents {
   onEnded(end: AttemptEnd): void
+  /** A driver has something to ask. */
+  onAsked(attemptId: string): void
   /** At most once, and not after `close`. */
   onDisconnected(problem: Problem): void
 }
@@ -76,6 +156,7 @@ export interface ExecutorEvents {
  */
 export interface Executor {
   readonly bootId: string
+  readonly files: NodeFiles
   launch(order: LaunchOrder): Promise<void>
   /** Sends `signal` to all its processes, and kills those that are left after the grace period. */
   stop(attemptId: string, signal: WarningSignal, graceSeconds: number): Promise<void>
@@ -89,6 +170,14 @@ export interface Executor {
   readGpus(uuids: string[]): Promise<GpuReading>
   /** Null if the attempt's folder is not there. */
   readLog(attempt: { root: string; id: string }, offset: number): Promise<LogBytes | null>
+  /** These two give undefined if the node cannot tell now. */
+  has(path: string): Promise<boolean | undefined>
+  environments(): Promise<CondaEnvironment[] | undefined>
+  asks(folder: string): Promise<DriverAsk[]>
+  answer(ask: DriverAsk, answer: DriverAnswer): Promise<void>
+  /** Null if the attempt's folder is not there. A negative `length` takes the bytes before `offset`. */
+  readLog(attempt: { root: string; id: string }, offset: number, length?: number): Promise<LogBytes | null>
+  searchLog(attempt: { root: string; id: string }, search: LogSearch): Promise<LogSlice | null>
   listFolders(path: string): Promise<{ path: string; folders: string[] }>
   close(): void
 }

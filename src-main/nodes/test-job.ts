@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { attemptIdFrom } from '../model/job'
+import { attemptFolder } from '../model/node'
 import { Refusal } from '../model/notices'
 import type { AgentExecutor } from './agent/agent-executor'
 
@@ -26,7 +27,7 @@ export async function runTestJob(executor: AgentExecutor, root: string): Promise
     const [end] = (await executor.reconcile([attemptId])).ended
     if (!end) continue
     const log = (await executor.readLog({ root, id: attemptId }, 0))?.bytes.toString().trim()
-    await executor.discard(attemptId)
+    await executor.files.delete([attemptFolder({ root, id: attemptId })])
     if (end.exitCode === 0 && log?.endsWith(GREETING)) return
     throw new Refusal('testJobFailed', { detail: log || end.cause })
   }

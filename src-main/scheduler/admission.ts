@@ -39,7 +39,7 @@ function whyNoNodeFits({ request, seats, demand: { cards } }: QueuedJob): Refusa
 }
 
 /** Refuses a job that its queue has no place for, or that could never start. While the lab has no nodes, it may wait. */
-export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
+export function checkAdmissible(ledger: Ledger, job: QueuedJob, isAccepted = false): void {
   const { seats } = job
   const [{ leaf, partition }] = seats
   if (!mayAskFor(leaf.queue, partition.label)) {
@@ -49,7 +49,7 @@ export function checkAdmissible(ledger: Ledger, job: QueuedJob): void {
       job.demand.placement.label ? 'label' : 'node',
     )
   }
-  ledger.jobCounts.checkAccepts(job)
+  ledger.jobCounts.checkAccepts(job, isAccepted)
   if (job.waitingTasks === 0 || ledger.hosts.every(({ node }) => node.lost)) return
 
   const possible = seats.filter((seat) =>
@@ -69,7 +69,7 @@ export const couldEverStart = ({ seats }: QueuedJob): boolean =>
 
 /** Refuses a move to a queue that has no place for the job as it stands. `job` must be counted out. */
 export function checkMove(ledger: Ledger, job: QueuedJob, moved: QueuedJob): void {
-  checkAdmissible(ledger, moved)
+  checkAdmissible(ledger, moved, Boolean(job.demand.part))
   const hold = countsAsRunning(job) && ledger.jobCounts.holdOn(moved)
   if (hold) throw Refusal.of({ ...hold, field: 'queue' })
   for (const { host } of job.bookings) {

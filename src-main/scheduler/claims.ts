@@ -1,6 +1,6 @@
 import { walkLine } from './ordering/line'
 import { chooseSpot } from './placement/choose'
-import { reachOf } from './placement/filters'
+import { mayUse, reachOf } from './placement/filters'
 import { hostToReserve, likelyWait } from './placement/reservations'
 import { giveWay } from './preemption/give-way'
 import { contenders, isHeld } from './queues/contenders'
@@ -33,7 +33,8 @@ function serveClaim(round: Round, claim: Claim): void {
   if (spot) return round.run(seat, spot, claim)
 
   const isInVain = claim.firm ? host.leaving.memoryMiB === 0 : !isAllowed
-  if (isInVain || !host.ready || !host.couldHold(seat)) return round.ledger.countClaim(claim, -1)
+  if (isInVain || !host.ready || !mayUse(seat, host) || !host.couldHold(seat))
+    return round.ledger.countClaim(claim, -1)
   round.wake(reachOf(seat, round.now).widensAt)
   if (!claim.firm) giveWay(round, claim)
   // Giving way may just have made it firm.

@@ -88,7 +88,7 @@ export class Ledger {
     const queue = known(this.queues.get(demand.queue))
     const seated = Object.assign(job, {
       request: this.requestOf(demand),
-      tallies: this.jobCounts.talliesFor(queue, demand.member),
+      tallies: this.jobCounts.talliesFor(queue, demand),
     }) as QueuedJob
     const label = this.labelFor(demand, queue)
     seated.seats = [

@@ -21,11 +21,13 @@ import type { Booking, Decision, Demand, QueuedJob } from './state'
 /** Looking for tasks to preempt costs as much as there is running, so it is done no more often than this. */
 const PREEMPTION_INTERVAL_MS = 1000
 
+const keyOf = (id: number, part = 0): number | string => (part === 0 ? id : `${id} ${part}`)
+
 /** Decides which task runs where. It has no I/O, clock or randomness: time is always an argument. */
 export class Scheduler {
   ledger: Ledger
   private readonly hosts = new Map<string, Host>()
-  private readonly jobs = new Map<number, QueuedJob>()
+  private readonly jobs = new Map<number | string, QueuedJob>()
   /** The time of the last event that gave one. */
   private now = 0
   private nextPreemptionAt = -Infinity
@@ -102,9 +104,13 @@ export class Scheduler {
     })
   }
 
-  /** Throws the refusal that a new job would get. */
-  checkAdmissible(demand: Demand): void {
-    checkAdmissible(this.ledger, this.seated(demand, demand.taskCount, false))
+  /** Throws the refusal that a new job would get, or one that `isAccepted` in that queue already. */
+  checkAdmissible(demand: Demand, isAccepted = false): void {
+    checkAdmissible(this.ledger, this.seated(demand, demand.taskCount, false), isAccepted)
+  }
+
+  checkGrowth(jobId: number, tasks: number): void {
+    this.ledger.jobCounts.checkGrowth(this.job(jobId), tasks)
   }
 
   /** Whether the job would start on today's nodes if they were idle. */
@@ -112,33 +118,35 @@ export class Scheduler {
     return couldEverStart(this.seated(demand, 1, false))
   }
 
-  /** The ids of the nodes that take work and could hold the job. */
-  nodesFor(demand: Demand): string[] {
-    const hosts = this.seated(demand, 1, false).seats.flatMap((seat) =>
-      allowedHosts(seat).filter((host) => host.ready && host.isLargeEnough(seat)),
-    )
-    return hosts.map(({ node }) => node.id)
+  /** The nodes that could hold the job if they were idle and took work. */
+  hostsFor(demand: Demand): Host[] {
+    const { seats } = this.seated(demand, 1, false)
+    return seats.flatMap((seat) => allowedHosts(seat).filter((host) => host.isLargeEnough(seat)))
   }
 
-  setAvoided(jobId: number, avoids: string[] | undefined): void {
-    const { demand } = this.job(jobId)
-    if (demand.avoids?.join() !== avoids?.join()) this.updateJob({ ...demand, avoids })
+  /** After a change to which nodes have what jobs require. */
+  reconsider(): void {
+    this.ledger.epoch++
+  }
+
+  demandOf(jobId: number, part = 0): Demand | undefined {
+    return this.jobs.get(keyOf(jobId, part))?.demand
   }
 
   addJob(demand: Demand, waitingTasks = demand.taskCount, hasStarted = false): void {
     const job = this.seated(demand, waitingTasks, hasStarted)
-    this.jobs.set(demand.id, job)
+    this.jobs.set(keyOf(demand.id, demand.part), job)
     this.ledger.countWhole(job, 1, this.now)
   }
 
   /** Gives a job another priority or queue. A queue that has no place for it refuses, and nothing changes. */
-  updateJob(demand: Demand): void {
-    const job = this.job(demand.id)
+  updateJob(demand: Demand, isGranted = false): void {
+    const job = this.job(demand.id, demand.part)
     const { ledger } = this
     for (const claim of job.claims) ledger.countClaim(claim, -1)
     ledger.countWhole(job, -1, this.now)
     try {
-      if (demand.queue !== job.demand.queue)
+      if (demand.queue !== job.demand.queue && !isGranted)
         checkMove(ledger, job, this.seated(demand, job.waitingTasks, false))
       job.demand = demand
     } finally {
@@ -147,29 +155,29 @@ export class Scheduler {
     }
   }
 
-  setWaiting(jobId: number, tasks: number): void {
-    const job = this.job(jobId)
+  setWaiting(jobId: number, tasks: number, part = 0): void {
+    const job = this.job(jobId, part)
     for (const claim of [...job.claims].slice(tasks)) this.ledger.countClaim(claim, -1)
     this.ledger.change(job, () => (job.waitingTasks = tasks))
   }
 
   /** For a job with nothing left waiting or running. */
-  removeJob(jobId: number): void {
-    const job = this.job(jobId)
+  removeJob(jobId: number, part = 0): void {
+    const job = this.job(jobId, part)
     this.ledger.countWhole(job, -1, this.now)
-    this.jobs.delete(jobId)
+    this.jobs.delete(keyOf(jobId, part))
     if (job.tallies.length > 0) this.ledger.epoch++
   }
 
   /** Books a task that is on its node already. */
   book(
-    jobId: number,
+    { id, part }: Pick<Demand, 'id' | 'part'>,
     nodeId: string,
     as: Pick<Booking, 'state' | 'startedAt' | 'cards'>,
     now: number,
   ): Booking {
     const host = this.host(nodeId)
-    return this.roundAt(now).book(this.ledger.seatOn(host, this.job(jobId)), host, as, 0)
+    return this.roundAt(now).book(this.ledger.seatOn(host, this.job(id, part)), host, as, 0)
   }
 
   /** Throws if there is no room for the new size, unless it `isGranted` already. */
@@ -225,8 +233,8 @@ export class Scheduler {
     return { decisions: round.decisions, wakeAt: this.wakeAt }
   }
 
-  whyWaiting(jobId: number, now: number): WaitingReason | null {
-    const job = this.jobs.get(jobId)
+  whyWaiting(jobId: number, now: number, part = 0): WaitingReason | null {
+    const job = this.jobs.get(keyOf(jobId, part))
     return job && job.waitingTasks > 0 ? whyWaiting(this.ledger, job, now) : null
   }
 
@@ -251,7 +259,7 @@ export class Scheduler {
     return new Round(this.ledger, (this.now = now))
   }
 
-  private job(id: number): QueuedJob {
-    return known(this.jobs.get(id))
+  private job(id: number, part = 0): QueuedJob {
+    return known(this.jobs.get(keyOf(id, part)))
   }
 }

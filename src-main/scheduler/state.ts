@@ -8,9 +8,11 @@ import type { Tally } from './queues/job-limits'
 import type { Partition } from './queues/partition'
 import type { MemberShare, QueueShare, Usage } from './queues/usage'
 
-/** What the scheduler needs to know of a job. Every task of a job asks for the same. */
+/** What the scheduler needs to know of a job. Tasks that ask for something else are in another part of it. */
 export interface Demand {
   id: number
+  /** Part 0 stands for the job under the limits on jobs, and the others start only after it has. */
+  part?: number
   member: string
   queue: string
   request: Resources
@@ -21,6 +23,11 @@ export interface Demand {
   expected?: Expected
   /** The ids of nodes where its command has been failing at once. */
   avoids?: string[]
+  /** For each thing that it needs on a node, the ids of the nodes that have it. The controller keeps these true. */
+  requires?: { key: string; nodes: ReadonlySet<string> }[]
+  /** Free disk that its files need. */
+  diskMiB?: number
+  /** Of the whole job. */
   taskCount: number
   priority: number
   restartable: boolean

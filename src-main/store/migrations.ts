@@ -28,7 +28,14 @@ const MIGRATIONS = [
     commandHash TEXT NOT NULL,
     taskCount INTEGER NOT NULL,
     state TEXT NOT NULL,
+    succeededTasks INTEGER NOT NULL,
+    failedTasks INTEGER NOT NULL,
     cancelRequested INTEGER NOT NULL,
+    held INTEGER NOT NULL,
+    ending TEXT,
+    steering TEXT,
+    files INTEGER NOT NULL,
+    filesAt INTEGER,
     submittedAt INTEGER NOT NULL,
     startedAt INTEGER,
     endedAt INTEGER
@@ -36,16 +43,29 @@ const MIGRATIONS = [
   CREATE INDEX jobsByState ON jobs (state);
   CREATE INDEX successesByCommand ON jobs (commandHash) WHERE state = 'succeeded';
 
+  CREATE INDEX jobsByFiles ON jobs (files, filesAt) WHERE filesAt IS NOT NULL;
+
+  CREATE TABLE stages (
+    jobId INTEGER, first INTEGER, changes TEXT NOT NULL, inputs TEXT, request TEXT, PRIMARY KEY (jobId, first)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TABLE sweepRows (jobId INTEGER, first INTEGER, cells TEXT NOT NULL, PRIMARY KEY (jobId, first)) STRICT;
+  CREATE TABLE releasedTasks (jobId INTEGER, position INTEGER, PRIMARY KEY (jobId, position)) STRICT, WITHOUT ROWID;
+  CREATE TABLE archives (
+    id TEXT PRIMARY KEY, files INTEGER NOT NULL, bytes INTEGER NOT NULL, usedAt INTEGER, stamps BLOB NOT NULL
+  ) STRICT;
+  CREATE TABLE templates (member TEXT, name TEXT, job TEXT NOT NULL, PRIMARY KEY (member, name)) STRICT;
+
   CREATE TABLE attempts (
     id TEXT NOT NULL,
     jobId INTEGER NOT NULL REFERENCES jobs,
-    taskIndex INTEGER NOT NULL,
+    position INTEGER NOT NULL,
     nodeId TEXT NOT NULL,
     nodeName TEXT NOT NULL,
     root TEXT NOT NULL,
     bootId TEXT NOT NULL,
     confirmed INTEGER NOT NULL,
     intent TEXT NOT NULL,
+    sequel TEXT,
     grant TEXT,
     startedAt INTEGER NOT NULL,
     endedAt INTEGER,
@@ -54,7 +74,7 @@ const MIGRATIONS = [
     peakMemoryMiB INTEGER,
     cpuSeconds REAL,
     stoppedAtMiB INTEGER,
-    UNIQUE (jobId, taskIndex, id)
+    UNIQUE (jobId, position, id)
   ) STRICT;
   CREATE INDEX attemptsByNode ON attempts (nodeId, cause);
 

@@ -1,22 +1,34 @@
+import { dirname, join } from 'node:path'
+import type { AlertDocuments } from '../model/alerts'
 import type { LabNode } from '../model/node'
 import type { Member } from '../model/members'
+import type { Retention } from '../model/retention'
 import type { Settings } from '../model/settings'
+import { Archives } from './archives'
+import { AttemptTable } from './attempt-table'
 import { Connection, type ConnectionOptions } from './connection'
 import { HistoryTables } from './history-tables'
 import { JobTable } from './job-table'
 import { ReportTable } from './report-table'
 import { SeriesTable } from './series-table'
+import { StageTable } from './stage-table'
+import { TemplateTable } from './template-table'
 import { UseTable } from './use-table'
 
-interface Documents {
+interface Documents extends AlertDocuments {
   settings: Settings
   people: { members: Member[]; groups: string[] }
   /** Random. It keeps this lab's files on a node apart from another lab's. */
   labId: string
+  retention: Retention
 }
 
 export class Store {
   readonly jobs: JobTable
+  readonly attempts: AttemptTable
+  readonly stages: StageTable
+  readonly templates: TemplateTable
+  readonly archives: Archives
   readonly history: HistoryTables
   readonly use: UseTable
   readonly report: ReportTable
@@ -27,6 +39,10 @@ export class Store {
     this.connection = new Connection(file, options)
     this.history = new HistoryTables(this.connection)
     this.jobs = new JobTable(this.connection)
+    this.attempts = new AttemptTable(this.connection)
+    this.stages = new StageTable(this.connection)
+    this.templates = new TemplateTable(this.connection)
+    this.archives = new Archives(this.connection, join(dirname(file), 'archives'))
     this.use = new UseTable(this.connection)
     this.report = new ReportTable(this.connection)
     this.series = new SeriesTable(this.connection)
@@ -50,7 +66,7 @@ export class Store {
   }
 
   renameMember(from: string, to: string): void {
-    for (const table of [this.jobs, this.use, this.report]) table.renameMember(from, to)
+    for (const table of [this.jobs, this.use, this.report, this.templates]) table.renameMember(from, to)
   }
 
   nodes(): LabNode[] {

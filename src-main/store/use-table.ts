@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
-import { commandLine, type Job, type JobSpec } from '../model/job'
+import { commandLine } from '../model/command'
+import { type Job, type JobSpec } from '../model/job'
 import { figuresOf, type UseSums } from '../model/use'
 import { kindOf, type UseKind } from '../model/use-kind'
 import type { Connection } from './connection'

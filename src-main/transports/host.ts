@@ -7,9 +7,10 @@ import type { Refusal } from '../model/notices'
 import { AgentConnector } from '../nodes/agent-connector'
 import { lockDataFolder } from '../store/lock'
 import { Store } from '../store/store'
+import { httpPost } from './http-post'
 import { listen } from './socket-server'
 
-const systemClock: Clock = {
+export const systemClock: Clock = {
   now: () => Date.now(),
   after(milliseconds, work) {
     const timer = setTimeout(work, Math.max(0, milliseconds))
@@ -27,6 +28,7 @@ export interface HostedController {
 export async function hostController(
   dataFolder: string,
   onFailure: (refusal: Refusal) => void,
+  clock = systemClock,
 ): Promise<HostedController> {
   mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
   const unlock = lockDataFolder(dataFolder)
@@ -38,8 +40,9 @@ export async function hostController(
   const controller = new Controller({
     store,
     connector: new AgentConnector(dataFolder),
-    clock: systemClock,
+    clock,
     random: Math.random,
+    post: httpPost,
     host: { pid: process.pid, dataFolder, accountName: userInfo().username },
   })
   const stopListening = await listen(controller, dataFolder)

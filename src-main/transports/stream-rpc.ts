@@ -1,26 +1,32 @@
 import type { Duplex } from 'node:stream'
 import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from 'json-rpc-2.0'
-import split from 'split2'
 import type { LabEvent, Outcome, Transport } from '../contract/api'
 import { notice } from '../model/notices'
+import { encode, MessageReader } from './messages'
 
-const MAX_REQUEST_LENGTH = 16 * 1024 * 1024
+const MAX_REQUEST_LENGTH = 32 * 1024 * 1024
 
-/** JSON-RPC, one message a line. A peer that sends anything else is cut off. */
+/** JSON-RPC. A peer that sends anything else is cut off. */
 function peerOver(stream: Duplex, maxLength?: number): JSONRPCServerAndClient {
-  const send = (message: unknown) => {
+  const send = (message: object) => {
     if (!stream.writable) throw new Error('closed')
-    stream.write(`${JSON.stringify(message)}\n`)
+    stream.cork()
+    for (const part of encode(message)) stream.write(part)
+    stream.uncork()
   }
   const peer = new JSONRPCServerAndClient(new JSONRPCServer(), new JSONRPCClient(send), {
     errorListener() {},
   })
   const cutOff = () => stream.destroy()
   stream.on('error', cutOff).on('close', () => peer.rejectAllPendingRequests('closed'))
-  stream
-    .pipe(split('\n', JSON.parse, { maxLength }))
-    .on('error', cutOff)
-    .on('data', (message: unknown) => void peer.receiveAndSend(message).catch(cutOff))
+  const reader = new MessageReader(maxLength)
+  stream.on('data', (chunk: Buffer) => {
+    try {
+      for (const message of reader.push(chunk)) peer.receiveAndSend(message).catch(cutOff)
+    } catch {
+      cutOff()
+    }
+  })
   return peer
 }
 

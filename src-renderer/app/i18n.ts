@@ -1,10 +1,12 @@
 import { createI18n, type MessageContext } from 'vue-i18n'
 import { english } from '../../src-main/contract/words'
+import { fileStateWords, retentionInWords } from '../../src-main/contract/words/en/files'
 import { questionInWords, stepWords } from '../../src-main/contract/words/en/nodes'
 import { protectionInWords } from '../../src-main/contract/words/en/protections'
 import type { Protection } from '../../src-main/model/protections'
 import type { Notice } from '../../src-main/model/notices'
 import type { Question } from '../../src-main/model/onboarding'
+import type { Retention } from '../../src-main/model/retention'
 import en from '../locales/en'
 
 /** The catalogue that the window shares with the tray and the command line, as vue-i18n messages. */
@@ -17,6 +19,8 @@ const shared = {
   ),
   question: ({ named }: MessageContext) => questionInWords(named('question') as Question),
   steps: stepWords,
+  fileStates: fileStateWords,
+  retention: ({ named }: MessageContext) => retentionInWords(named('rule') as Retention),
   protection: Object.fromEntries(
     (['subject', 'level', 'how'] as const).map((part) => [
       part,

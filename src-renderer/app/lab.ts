@@ -21,7 +21,11 @@ export function useLive<M extends Method>(
   method: M,
   topics: Topic[],
   input: () => Input<M> = () => ({}) as Input<M>,
-): { data: ShallowRef<Result<M> | undefined>; problem: ShallowRef<Problem | undefined> } {
+): {
+  data: ShallowRef<Result<M> | undefined>
+  problem: ShallowRef<Problem | undefined>
+  refresh: () => Promise<void>
+} {
   const data = shallowRef<Result<M>>()
   const problem = shallowRef<Problem>()
   let requests = 0
@@ -47,7 +51,7 @@ export function useLive<M extends Method>(
       if (event.type === 'changed' && event.topics.some((topic) => topics.includes(topic))) void refresh()
     }),
   )
-  return { data, problem }
+  return { data, problem, refresh }
 }
 
 const clock = ref(Date.now())

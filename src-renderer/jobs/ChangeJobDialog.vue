@@ -1,22 +1,27 @@
 <script setup lang="ts">
 import { reactive } from 'vue'
-import type { JobSummary } from '../../src-main/contract/views'
+import type { JobSummary } from '../../src-main/contract/job-views'
 import { parseInteger } from '../../src-main/model/units'
+import { optional } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import SelectField from '../parts/SelectField.vue'
 import TextField from '../parts/TextField.vue'
+import { forEachJob } from './bulk'
 
-const { job } = defineProps<{ job: JobSummary }>()
+/** Without `start`, a field that is left empty changes nothing. */
+const { ids, start } = defineProps<{ ids: number[]; start?: Pick<JobSummary, 'queue' | 'priority'> }>()
 defineEmits<{ close: [] }>()
 const { data: queues } = useLive('queues.list', ['queues'])
-const typed = reactive({ queue: job.queue, priority: String(job.priority) })
+const typed = reactive({ queue: start?.queue ?? '', priority: String(start?.priority ?? '') })
 
 async function save(): Promise<void> {
-  const priority = parseInteger(typed.priority, 'priority')
-  await lab.call('jobs.move', { id: job.id, queue: typed.queue })
-  await lab.call('jobs.prioritise', { id: job.id, priority })
+  const priority = optional(typed.priority, (text) => parseInteger(text, 'priority'))
+  await forEachJob(ids, async (id) => {
+    if (typed.queue) await lab.call('jobs.move', { id, queue: typed.queue })
+    if (priority !== undefined) await lab.call('jobs.prioritise', { id, priority })
+  })
 }
 </script>
 
@@ -28,12 +33,14 @@ async function save(): Promise<void> {
         name="queue"
         :label="t('terms.queue')"
         :options="queues?.filter(({ leaf }) => leaf).map(({ path }) => path) ?? []"
+        :empty="start ? undefined : t('jobs.unchanged')"
       />
       <TextField
         v-model="typed.priority"
         name="priority"
         :label="t('terms.priority')"
         :hint="t('submit.priorityHint')"
+        :placeholder="t('jobs.unchanged')"
       />
     </div>
   </ConfirmDialog>

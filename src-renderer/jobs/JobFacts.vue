@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { RouterLink } from 'vue-router'
-import type { JobDetail, TaskView } from '../../src-main/contract/views'
-import { commandLine } from '../../src-main/model/job'
+import type { JobDetail, TaskView } from '../../src-main/contract/job-views'
+import { commandLine } from '../../src-main/model/command'
 import {
   formatBytes,
   formatDuration,
@@ -15,16 +15,19 @@ import ElapsedTime from '../parts/ElapsedTime.vue'
 
 const { job, task } = defineProps<{ job: JobDetail; task: TaskView }>()
 
+const spec = computed(() => job.stages.find(({ name }) => name === task.stage)?.spec ?? job.spec)
+
 const facts = computed(() => {
+  const { request } = job.stages.find(({ name }) => name === task.stage) ?? job
+  const { retries, atOnce, after, startAt, environment } = spec.value ?? {}
   const { usage, peakMemoryMiB, cpuSeconds, grant } = task
-  const { gpuModel, diskRate, networkRate, expected } = job.spec ?? {}
-  const isResized =
-    grant && (grant.cpuMilli !== job.request.cpuMilli || grant.memoryMiB !== job.request.memoryMiB)
-  const { timeLimitSeconds, placement: { node, rack, preferred, label, exclude } = {} } = job.spec ?? {}
+  const { gpuModel, diskRate, networkRate, expected } = spec.value ?? {}
+  const isResized = grant && (grant.cpuMilli !== request.cpuMilli || grant.memoryMiB !== request.memoryMiB)
+  const { timeLimitSeconds, placement: { node, rack, preferred, label, exclude } = {} } = spec.value ?? {}
   const place = [node, rack].filter(Boolean).join(', ')
   return Object.entries({
     exitCode: task.exitCode,
-    request: formatResources(job.request, job.gpuMemoryMiB),
+    request: formatResources(request, spec.value ? spec.value.gpuMemoryMiB : job.gpuMemoryMiB),
     resized: isResized ? formatResources({ ...grant, gpus: 0 }) : null,
     bookedAt:
       expected?.memoryMiB && !isResized
@@ -45,6 +48,11 @@ const facts = computed(() => {
     peakMemory: peakMemoryMiB && formatMemory(peakMemoryMiB),
     cpuTime: cpuSeconds === null ? null : formatDuration(cpuSeconds),
     timeLimit: timeLimitSeconds ? formatDuration(timeLimitSeconds) : null,
+    retries: retries ?? null,
+    atOnce: atOnce ?? null,
+    after: after?.map(({ id, on }) => (on === 'end' ? t('jobs.anyEnd', { id }) : id)).join(', ') ?? null,
+    startAt: startAt ? formatMoment(startAt) : null,
+    ...(environment && { [environment.kind]: environment.name }),
     queue: job.queue,
     member: job.member,
     priority: job.priority || null,
@@ -56,13 +64,16 @@ const facts = computed(() => {
     ended: job.endedAt && formatMoment(job.endedAt),
   }).filter(([, value]) => value !== null)
 })
+const assignments = (values: Record<string, string>) => Object.entries(values).map((pair) => pair.join('='))
 const texts = computed(() =>
   Object.entries({
-    command: job.spec && commandLine(job.spec.command),
-    workdir: task.folder ?? job.spec?.workdir,
-    environment: Object.entries(job.spec?.env ?? {})
-      .map((pair) => pair.join('='))
-      .join('\n'),
+    command: spec.value && commandLine(spec.value.command),
+    parameters: assignments(task.parameters).join('  '),
+    attached: spec.value?.upload && `${spec.value.upload.folder} (${formatBytes(spec.value.upload.bytes)})`,
+    workdir: task.folder ?? spec.value?.workdir,
+    outputs: spec.value?.outputs?.join('  '),
+    setup: spec.value?.setup,
+    environment: assignments(spec.value?.env ?? {}).join('\n'),
   }).filter(([, text]) => text),
 )
 </script>
@@ -93,6 +104,13 @@ const texts = computed(() =>
 </template>
 
 <style scoped>
+.whole {
+  display: grid;
+  grid-template-columns: 110px minmax(0, 1fr);
+}
+.whole + .whole {
+  margin-top: -6px;
+}
 .code {
   max-height: 90px;
   overflow: auto;

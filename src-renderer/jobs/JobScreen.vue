@@ -1,69 +1,90 @@
 <script setup lang="ts">
-import { ArrowUpDown, Ban, CircleHelp, Clock, Copy, RotateCw, Scaling, TriangleAlert } from '@lucide/vue'
-import { computed, ref } from 'vue'
-import { useRouter } from 'vue-router'
+import { CircleHelp, Clock, Download, Send, Trash2, TriangleAlert } from '@lucide/vue'
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { DownloadRequest } from '../../src-main/contract/bridge'
+import { hasFolders } from '../../src-main/model/retention'
 import { useAction } from '../app/action'
 import { formatMoment, say, t } from '../app/i18n'
-import { lab, useLive } from '../app/lab'
-import ConfirmDialog from '../parts/ConfirmDialog.vue'
+import { useLive } from '../app/lab'
+import { local } from '../app/local'
+import DeleteFilesDialog from '../files/DeleteFilesDialog.vue'
+import DownloadDialog from '../files/DownloadDialog.vue'
+import FilesPanel from '../files/FilesPanel.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import StateBadge from '../parts/StateBadge.vue'
-import { draft, draftOf } from '../submit/draft'
 import JobUsePanel from '../use/JobUsePanel.vue'
-import ChangeJobDialog from './ChangeJobDialog.vue'
+import JobActions from './JobActions.vue'
 import JobFacts from './JobFacts.vue'
-import LogView from './LogView.vue'
-import ResizeDialog from './ResizeDialog.vue'
+import JobProgress from './JobProgress.vue'
+import LogView from './log/LogView.vue'
+import TaskGrid from './TaskGrid.vue'
 
 const { id } = defineProps<{ id: number }>()
-const router = useRouter()
 const action = useAction()
-const { data: job, problem } = useLive('jobs.show', ['jobs', 'nodes', 'queues'], () => ({ id }))
+const chosenTask = ref<string>()
+const { data: job, problem } = useLive('jobs.show', ['jobs', 'nodes', 'queues'], () => ({
+  id,
+  task: chosenTask.value,
+  limit: 1,
+}))
 const task = computed(() => job.value?.tasks[0])
-const copy = computed(() => job.value && draftOf(job.value))
+// Until someone picks a task, the one to look at is the first that failed.
+watch(
+  () => job.value?.firstFailure,
+  (name) => (chosenTask.value ??= (job.value?.spec?.driver ? undefined : name) ?? undefined),
+)
+
 const chosenAttempt = ref<number>()
+watch(chosenTask, () => (chosenAttempt.value = undefined))
 const attempt = computed(() => chosenAttempt.value ?? task.value?.attempts ?? 1)
-const confirming = ref(false)
+const earlier = computed(() => task.value?.earlier[attempt.value - 1])
+/** Under a grid, the facts would push the log out of sight. */
+const logFirst = computed(() => job.value?.spec && job.value.taskCount > 1 && task.value?.node)
+const hasOutputs = computed(
+  () => job.value?.spec && job.value.nodes.length > 0 && hasFolders(job.value.files),
+)
 
-const changing = ref(false)
-const resizing = ref(false)
-const cancel = () => lab.call('jobs.cancel', { ids: [id] })
+const downloading = shallowRef<DownloadRequest>()
+const deleting = ref(false)
 
-async function runAgain(): Promise<void> {
-  await router.push(`/jobs/${(await lab.call('jobs.runAgain', { id })).id}`)
-}
-
-async function editCopy(): Promise<void> {
-  draft.value = copy.value ?? draft.value
-  await router.push('/submit')
+async function download(part?: Pick<DownloadRequest, 'task' | 'only'>): Promise<void> {
+  const folder = await local('chooseFolder')
+  if (folder) downloading.value = { id, folder, ...part }
 }
 </script>
 
 <template>
   <ProblemNote :problem="problem" />
   <template v-if="job && task">
-    <header class="row">
-      <h1 class="clip">
-        <span class="muted">{{ t('jobs.numbered', { id }) }}</span> {{ job.name }}
-      </h1>
-      <span class="grow" role="status"><StateBadge :state="job.state" /></span>
-      <button v-if="!job.endedAt" @click="changing = true"><ArrowUpDown />{{ t('jobs.change') }}</button>
-      <button v-if="task.state === 'running' && !job.cancelRequested" @click="resizing = true">
-        <Scaling />{{ t('jobs.resize') }}
-      </button>
-      <button v-if="copy" @click="editCopy"><Copy />{{ t('jobs.editCopy') }}</button>
-      <button v-if="job.endedAt" @click="action.run(runAgain)"><RotateCw />{{ t('jobs.runAgain') }}</button>
-      <button
-        v-else
-        class="danger"
-        :disabled="job.cancelRequested"
-        @click="job.startedAt ? (confirming = true) : action.run(cancel)"
-      >
-        <Ban />{{ t(job.cancelRequested ? 'jobs.cancelling' : 'jobs.cancel') }}
-      </button>
+    <header class="row wrap">
+      <div class="row title">
+        <h1 class="clip">
+          <span class="muted">{{ t('jobs.numbered', { id }) }}</span> {{ job.name }}
+        </h1>
+        <span role="status"><StateBadge :state="job.state" /></span>
+      </div>
+      <div class="row wrap">
+        <button v-if="hasOutputs" @click="download()"><Download />{{ t('files.download') }}</button>
+        <JobActions :job="job" :task="task" :action="action" />
+      </div>
     </header>
     <ProblemNote :problem="action.problem" />
+    <JobProgress v-if="job.progress" :job="job" />
     <p v-if="job.waiting" class="banner warning"><Clock />{{ say(job.waiting) }}</p>
+    <ProblemNote
+      v-if="job.ending && ['dependencyFailed', 'stageFailed', 'inputsLost'].includes(job.ending.code)"
+      :problem="job.ending"
+    />
+    <template v-if="job.taskCount > 1">
+      <TaskGrid :id="id" :selected="task.name" @select="chosenTask = $event" />
+      <div class="row">
+        <h2>{{ t('jobs.task', { name: task.name }) }}</h2>
+        <StateBadge :state="task.state" />
+      </div>
+    </template>
+    <p v-if="task.sent !== null" class="banner">
+      <Send />{{ t('jobs.sending', { node: task.node, percent: Math.floor(task.sent * 100) }) }}
+    </p>
     <p v-if="task.unknownSince" class="banner warning">
       <CircleHelp />{{ t('jobs.unknownSince', { node: task.node, time: formatMoment(task.unknownSince) }) }}
     </p>
@@ -71,46 +92,55 @@ async function editCopy(): Promise<void> {
       <TriangleAlert />{{ say(warning) }}
     </p>
     <ProblemNote v-if="task.state === 'failed'" :problem="task.ending" />
-    <p v-else-if="task.ending?.code === 'preempted'" class="banner">{{ say(task.ending) }}</p>
-    <JobFacts :job="job" :task="task" />
-    <LogView
-      v-if="task.node && job.spec"
-      :id="id"
-      :key="attempt"
-      :attempt="attempt"
-      :unreachable="task.state === 'unknown'"
-    >
-      <select
-        v-if="task.attempts > 1"
-        :value="attempt"
-        :aria-label="t('terms.attempt')"
-        @change="chosenAttempt = Number(($event.target as HTMLSelectElement).value)"
+    <p v-else-if="task.state === 'waiting' && task.ending" class="banner">{{ say(task.ending) }}</p>
+    <JobFacts v-if="!logFirst" :job="job" :task="task" />
+    <p v-if="earlier?.ending" class="banner">
+      {{ t('jobs.attemptOn', { number: attempt, node: earlier.node }) }} {{ say(earlier.ending) }}
+    </p>
+    <template v-if="task.node && job.spec">
+      <LogView
+        v-if="job.files !== 'deleted'"
+        :id="id"
+        :key="`${task.name} ${attempt}`"
+        :task="task.name"
+        :attempt="attempt"
+        :unreachable="task.state === 'unknown'"
       >
-        <option v-for="number in task.attempts" :key="number" :value="number">
-          {{ t('jobs.attemptOf', { number }) }}
-        </option>
-      </select>
-    </LogView>
+        <select
+          v-if="task.attempts > 1"
+          :value="attempt"
+          :aria-label="t('terms.attempt')"
+          @change="chosenAttempt = Number(($event.target as HTMLSelectElement).value)"
+        >
+          <option v-for="number in task.attempts" :key="number" :value="number">
+            {{ t('jobs.attemptOf', { number }) }}
+          </option>
+        </select>
+      </LogView>
+      <JobFacts v-if="logFirst" :job="job" :task="task" />
+      <FilesPanel
+        v-if="task.state !== 'unknown' && task.sent === null"
+        :key="`${task.name} ${task.attempts} ${task.state} ${job.files === 'deleted'}`"
+        :job="job"
+        :task="task"
+        @download="download({ task: task.name, only: $event })"
+      >
+        <button v-if="job.endedAt && job.files !== 'deleted'" class="danger" @click="deleting = true">
+          <Trash2 />{{ t('files.delete') }}
+        </button>
+      </FilesPanel>
+    </template>
     <JobUsePanel :job="job" />
 
-    <ResizeDialog v-if="resizing" :id="id" :task="task" @close="resizing = false" />
-    <ChangeJobDialog v-if="changing" :job="job" @close="changing = false" />
-    <ConfirmDialog
-      v-if="confirming"
-      :title="t('jobs.cancelQuestion', { id })"
-      :confirm="t('jobs.cancel')"
-      :decline="t('jobs.keepRunning')"
-      :work="cancel"
-      @close="confirming = false"
-    >
-      <p>{{ t('jobs.cancelLead') }}</p>
-    </ConfirmDialog>
+    <DownloadDialog v-if="downloading" :request="downloading" @close="downloading = undefined" />
+    <DeleteFilesDialog v-if="deleting" :ids="[id]" @close="deleting = false" />
   </template>
 </template>
 
 <style scoped>
-header > .grow {
-  flex: 1 0 auto;
-  padding-left: 4px;
+.title {
+  flex: 1 1 300px;
+  gap: 12px;
+  min-width: 0;
 }
 </style>

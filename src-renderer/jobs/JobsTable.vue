@@ -1,30 +1,51 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { RouterLink } from 'vue-router'
-import type { JobSummary } from '../../src-main/contract/views'
+import type { JobSummary } from '../../src-main/contract/job-views'
 import { formatResources } from '../../src-main/model/units'
 import { formatMoment, say, t } from '../app/i18n'
 import ElapsedTime from '../parts/ElapsedTime.vue'
 import StateBadge from '../parts/StateBadge.vue'
 import TableHead from '../parts/TableHead.vue'
 import WarningNote from '../parts/WarningNote.vue'
+import JobProgress from './JobProgress.vue'
 
-defineProps<{ jobs: JobSummary[] }>()
+const { jobs } = defineProps<{ jobs: JobSummary[] }>()
+const selected = defineModel<number[]>('selected')
+const isPageSelected = computed({
+  get: () => jobs.every(({ id }) => selected.value?.includes(id)),
+  set: (all) =>
+    (selected.value = all ? [...new Set([...(selected.value ?? []), ...jobs.map(({ id }) => id)])] : []),
+})
 const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'submitted', 'ranFor']
 </script>
 
 <template>
   <table>
-    <TableHead :terms="COLUMNS" />
+    <TableHead :terms="COLUMNS"
+      ><th v-if="selected">
+        <input v-model="isPageSelected" type="checkbox" :aria-label="t('jobs.selectPage')" /></th
+    ></TableHead>
     <tbody>
       <tr v-for="job in jobs" :key="job.id">
+        <td v-if="selected">
+          <input
+            v-model="selected"
+            type="checkbox"
+            :value="job.id"
+            :aria-label="t('jobs.select', { id: job.id })"
+          />
+        </td>
         <td class="muted">{{ job.id }}</td>
         <td class="wide">
           <RouterLink :to="`/jobs/${job.id}`" class="clip" :title="job.name">{{ job.name }}</RouterLink>
+          <JobProgress :job="job" />
           <small v-if="job.waiting" class="muted">{{ say(job.waiting) }}</small>
           <small v-else-if="job.cancelRequested && !job.endedAt" class="muted">{{
             t('jobs.cancelling')
           }}</small>
           <WarningNote v-else-if="job.warning" :warning="job.warning" />
+          <small v-else-if="job.ending" class="muted">{{ say(job.ending) }}</small>
         </td>
         <td><StateBadge :state="job.state" /></td>
         <td class="short clip">{{ job.member }}</td>
@@ -41,6 +62,9 @@ const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'su
 <style scoped>
 a {
   display: block;
+}
+input {
+  margin: 2px 0 0;
 }
 .wide {
   min-width: 160px;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { reactive } from 'vue'
-import type { TaskView } from '../../src-main/contract/views'
+import type { TaskView } from '../../src-main/contract/job-views'
 import { exactMemory, formatAmount, formatMemory, parseCpus, parseMemory } from '../../src-main/model/units'
 import { optional } from '../app/action'
 import { t } from '../app/i18n'
@@ -16,7 +16,7 @@ const typed = reactive({ cpus: String(cpuMilli / 1000), memory: exactMemory(memo
 const resize = () =>
   lab.call('jobs.resize', {
     id,
-    task: task.index,
+    task: task.name,
     cpuMilli: optional(typed.cpus, parseCpus),
     memoryMiB: optional(typed.memory, parseMemory),
   })

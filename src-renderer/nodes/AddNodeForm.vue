@@ -6,6 +6,7 @@ import { parsePort } from '../../src-main/model/onboarding'
 import { optional, useAction } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
+import { local } from '../app/local'
 import ActionForm from '../parts/ActionForm.vue'
 import CheckField from '../parts/CheckField.vue'
 import TextField from '../parts/TextField.vue'
@@ -37,7 +38,7 @@ async function add(target: string | null): Promise<void> {
 }
 
 async function chooseKeyFile(): Promise<void> {
-  typed.keyFile = (await window.labyard.chooseKeyFile()) ?? typed.keyFile
+  typed.keyFile = (await local('chooseKeyFile')) ?? typed.keyFile
 }
 </script>
 

@@ -26,7 +26,7 @@ export function useConversation(): Conversation {
   })
   let left = false
   const stopListening = lab.onEvent((event) => {
-    if (event.type === 'changed' || event.ticket !== ticket) return
+    if (!('ticket' in event) || event.ticket !== ticket) return
     if (event.type === 'step') conversation.step = event.step
     else if (left) conversation.answer(null)
     else conversation.question = event.question

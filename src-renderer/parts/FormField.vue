@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, inject, onUnmounted, useId, useTemplateRef, watch } from 'vue'
+import { computed, inject, useId, useTemplateRef, watch, watchEffect } from 'vue'
 import { say } from '../app/i18n'
 import { FORM } from './form'
 
@@ -7,8 +7,11 @@ const { name } = defineProps<{ name: string; label: string; hint?: string }>()
 const id = useId()
 const root = useTemplateRef('root')
 const form = inject(FORM, undefined)
-form?.fields.add(name)
-onUnmounted(() => form?.fields.delete(name))
+watchEffect((onCleanup) => {
+  const held = name
+  form?.fields.add(held)
+  onCleanup(() => form?.fields.delete(held))
+})
 
 const problem = computed(() => (form?.action.problem?.field === name ? form.action.problem : undefined))
 const control = computed(() => ({

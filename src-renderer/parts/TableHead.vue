@@ -7,6 +7,7 @@ defineProps<{ terms: string[] }>()
 <template>
   <thead>
     <tr>
+      <slot />
       <th v-for="term in terms" :key="term">{{ t(`terms.${term}`) }}</th>
     </tr>
   </thead>

@@ -6,7 +6,9 @@ import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import ActionForm from '../parts/ActionForm.vue'
 import TextField from '../parts/TextField.vue'
+import AlertsPanel from './AlertsPanel.vue'
 import AuditLog from './AuditLog.vue'
+import RetentionPanel from './RetentionPanel.vue'
 
 const { data: settings } = useLive('settings.get', ['settings'])
 const { data: status } = useLive('lab.status', [])
@@ -48,6 +50,8 @@ watch(
         {{ t(`settings.awakeChoices.${keepAwake}`) }}
       </label>
     </section>
+    <RetentionPanel />
+    <AlertsPanel />
     <section class="panel stack narrow">
       <h2>{{ t('settings.dataFolder') }}</h2>
       <p class="code">{{ status?.dataFolder }}</p>

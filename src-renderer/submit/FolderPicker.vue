@@ -8,7 +8,7 @@ import ProblemNote from '../parts/ProblemNote.vue'
 import SelectField from '../parts/SelectField.vue'
 
 const props = defineProps<{ nodes: string[]; start: { node: string; path: string } }>()
-defineEmits<{ choose: [node: string, path: string]; close: [] }>()
+defineEmits<{ choose: [path: string]; close: [] }>()
 const MOST_SHOWN = 2000
 
 const node = ref(props.start.node || (props.nodes[0] ?? ''))
@@ -26,7 +26,7 @@ const enter = (folder: string) => (path.value = `${listing.value?.path.replace(/
       v-model="node"
       name="node"
       :label="t('terms.node')"
-      :hint="t('submit.pinsNode')"
+      :hint="t('submit.anyThatHas')"
       :options="nodes"
       @update:model-value="path = '~'"
     />
@@ -54,7 +54,7 @@ const enter = (folder: string) => (path.value = `${listing.value?.path.replace(/
       <button
         class="primary"
         :disabled="!listing || Boolean(problem)"
-        @click="listing && $emit('choose', node, listing.path)"
+        @click="listing && $emit('choose', listing.path)"
       >
         {{ t('submit.useFolder') }}
       </button>

@@ -1,36 +1,42 @@
 <script setup lang="ts">
-import { FolderOpen } from '@lucide/vue'
-import { computed, onMounted, ref } from 'vue'
+import { Plus } from '@lucide/vue'
+import { computed, onMounted } from 'vue'
 import { useRouter } from 'vue-router'
+import { withSlurmLines } from '../../src-main/contract/describing'
 import { RATE_KINDS } from '../../src-main/model/node'
 import { isLeaf, listQueues } from '../../src-main/model/queues/tree'
 import { useAction } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
+import { useTransfer } from '../app/local'
 import ActionForm from '../parts/ActionForm.vue'
 import CheckField from '../parts/CheckField.vue'
+import NoticeList from '../parts/NoticeList.vue'
 import SelectField from '../parts/SelectField.vue'
 import TextField from '../parts/TextField.vue'
+import TransferBar from '../parts/TransferBar.vue'
 import PastRunsNote from '../use/PastRunsNote.vue'
-import FolderPicker from './FolderPicker.vue'
+import AttachField from './AttachField.vue'
+import { addStage, describedBy, draft, emptyDraft } from './draft'
+import DraftToolbar from './DraftToolbar.vue'
+import EnvironmentFields from './EnvironmentFields.vue'
+import FoldedFields from './FoldedFields.vue'
 import GpuFields from './GpuFields.vue'
 import PlacementFields from './PlacementFields.vue'
-import { draft, emptyDraft, requestOf } from './draft'
+import SlurmNote from './SlurmNote.vue'
+import StageFields from './StageFields.vue'
+import SweepFields from './SweepFields.vue'
+import TimingFields from './TimingFields.vue'
 
-const FOLDED = [
-  'workdir',
-  'env',
-  'member',
-  'priority',
-  'node',
-  'rack',
-  'label',
-  'exclude',
-  'diskRate',
-  'networkRate',
-] as const
+const FOLDS = {
+  files: ['outputs', 'workdir', 'conda', 'venv', 'setup', 'env'],
+  tasks: ['sweep', 'driver'],
+  when: ['after', 'afterAny', 'start', 'retries', 'held'],
+  where: ['member', 'priority', 'node', 'rack', 'label', 'exclude', 'diskRate', 'networkRate'],
+} as const
 const router = useRouter()
 const action = useAction()
+const copying = useTransfer()
 const { data: nodes } = useLive('nodes.list', ['nodes'])
 const { data: members } = useLive('members.list', ['members'])
 const { data: inForce } = useLive('queues.plan', ['queues'])
@@ -42,30 +48,36 @@ const usualQueue = computed(() => {
   const plan = inForce.value?.plan
   return plan?.rules.length ? t('submit.byRules') : t('submit.usual', { name: plan?.defaultQueue })
 })
-const reachable = computed(
-  () => nodes.value?.filter(({ state }) => state !== 'unreachable').map(({ name }) => name) ?? [],
-)
-const browsing = ref(false)
-const unfolded = ref(false)
-onMounted(() => {
-  unfolded.value = FOLDED.some((key) => draft.value[key] !== '')
-  document.querySelector('textarea')?.focus()
+const fold = (name: keyof typeof FOLDS) => ({
+  title: t(`submit.folds.${name}`),
+  values: FOLDS[name].map((key) => draft.value[key]),
 })
+onMounted(() => document.querySelector('textarea')?.focus())
 
-async function submit(): Promise<void> {
-  const { id } = await lab.call('jobs.submit', requestOf(draft.value))
+async function leaveFor(id: number): Promise<void> {
   await router.push(`/jobs/${id}`)
   draft.value = emptyDraft()
 }
 
-function useFolder(node: string, workdir: string): void {
-  Object.assign(draft.value, { node, workdir })
-  browsing.value = false
+async function submit(): Promise<void> {
+  const { editing } = draft.value
+  const { folder, ...job } = (await withSlurmLines(lab, describedBy(draft.value))).job
+  // A slip in the form is told before a long copy, not after.
+  if (folder && !editing) await lab.call('jobs.check', job)
+  const upload = !folder
+    ? undefined
+    : folder === editing?.upload?.folder
+      ? editing.upload
+      : await copying.run('upload', folder)
+  if (editing) await lab.call('jobs.edit', { id: editing.id, job: { ...job, upload } })
+  await leaveFor((editing ?? (await lab.call('jobs.submit', { ...job, upload }))).id)
 }
 </script>
 
 <template>
-  <h1>{{ t('submit.title') }}</h1>
+  <DraftToolbar>{{
+    draft.editing ? t('submit.editing', { id: draft.editing.id }) : t('submit.title')
+  }}</DraftToolbar>
   <ActionForm
     :action="action"
     :work="submit"
@@ -73,7 +85,9 @@ function useFolder(node: string, workdir: string): void {
     @keydown.ctrl.enter="action.run(submit)"
     @keydown.meta.enter="action.run(submit)"
   >
+    <NoticeList :notices="draft.notices" />
     <TextField
+      v-if="draft.stages.length === 0"
       v-model="draft.command"
       name="command"
       :label="t('terms.command')"
@@ -81,6 +95,14 @@ function useFolder(node: string, workdir: string): void {
       :rows="4"
       placeholder="python train.py --epochs 10"
     />
+    <template v-for="(stage, at) in draft.stages" :key="at">
+      <StageFields :model-value="stage" :number="at + 1" @remove="draft.stages.splice(at, 1)" />
+    </template>
+    <div v-if="draft.stages.length > 0">
+      <button type="button" @click="addStage(draft)"><Plus />{{ t('submit.addStage') }}</button>
+    </div>
+    <SlurmNote />
+    <AttachField />
     <div class="columns">
       <TextField v-model="draft.cpus" name="cpuMilli" :label="t('terms.cpus')" placeholder="1" />
       <TextField v-model="draft.memory" name="memoryMiB" :label="t('terms.memory')" placeholder="1G" />
@@ -105,65 +127,53 @@ function useFolder(node: string, workdir: string): void {
       :label="t('terms.restartable')"
       :hint="t('submit.restartableHint')"
     />
-    <details :open="unfolded">
-      <summary>{{ t('submit.more') }}</summary>
-      <div class="stack">
+    <FoldedFields v-bind="fold('files')"><EnvironmentFields :nodes="nodes ?? []" /></FoldedFields>
+    <FoldedFields v-if="draft.stages.length === 0" v-bind="fold('tasks')">
+      <SweepFields v-model="draft" />
+      <CheckField v-model="draft.driver" :label="t('terms.driver')" :hint="t('submit.driverHint')" />
+      <div>
+        <button type="button" @click="addStage(draft)"><Plus />{{ t('submit.addStage') }}</button>
+      </div>
+    </FoldedFields>
+    <FoldedFields v-bind="fold('when')"><TimingFields /></FoldedFields>
+    <FoldedFields v-bind="fold('where')">
+      <div class="columns">
+        <TextField v-model="draft.name" name="name" :label="t('terms.name')" maxlength="200" />
         <TextField
-          v-model="draft.workdir"
-          name="workdir"
-          :label="t('terms.workdir')"
-          :hint="t('submit.workdirHint')"
-        >
-          <button type="button" :disabled="reachable.length === 0" @click="browsing = true">
-            <FolderOpen />{{ t('submit.browse') }}
-          </button>
-        </TextField>
-        <div class="columns">
-          <TextField v-model="draft.name" name="name" :label="t('terms.name')" maxlength="200" />
-          <TextField
-            v-model="draft.priority"
-            name="priority"
-            :label="t('terms.priority')"
-            :hint="t('submit.priorityHint')"
-            placeholder="0"
-          />
-          <SelectField
-            v-model="draft.member"
-            name="member"
-            :label="t('terms.member')"
-            :options="members?.map(({ name }) => name) ?? []"
-            :empty="t('submit.myself')"
-          />
-        </div>
-        <PlacementFields :nodes="nodes ?? []" />
-        <div class="columns">
-          <TextField
-            v-for="rate in RATE_KINDS"
-            :key="rate"
-            v-model="draft[rate]"
-            :name="rate"
-            :label="t(`terms.${rate}`)"
-            :hint="t('submit.rateHint')"
-          />
-        </div>
-        <TextField
-          v-model="draft.env"
-          name="env"
-          :label="t('terms.environment')"
-          :hint="t('submit.envHint')"
-          :rows="3"
+          v-model="draft.priority"
+          name="priority"
+          :label="t('terms.priority')"
+          :hint="t('submit.priorityHint')"
+          placeholder="0"
+        />
+        <SelectField
+          v-model="draft.member"
+          name="member"
+          :label="t('terms.member')"
+          :options="members?.map(({ name }) => name) ?? []"
+          :empty="t('submit.myself')"
         />
       </div>
-    </details>
+      <PlacementFields :nodes="nodes ?? []" />
+      <div class="columns">
+        <TextField
+          v-for="rate in RATE_KINDS"
+          :key="rate"
+          v-model="draft[rate]"
+          :name="rate"
+          :label="t(`terms.${rate}`)"
+          :hint="t('submit.rateHint')"
+        />
+      </div>
+    </FoldedFields>
     <template #buttons>
-      <button class="primary" :disabled="action.busy">{{ t('submit.submit') }}</button>
+      <button class="primary" :disabled="action.busy">
+        {{ t(draft.editing ? 'submit.saveChanges' : 'submit.submit') }}
+      </button>
+      <button v-if="draft.editing" type="button" @click="leaveFor(draft.editing.id)">
+        {{ t('submit.discard') }}
+      </button>
+      <TransferBar :transfer="copying" :label="t('submit.copying')" />
     </template>
   </ActionForm>
-  <FolderPicker
-    v-if="browsing"
-    :nodes="reachable"
-    :start="{ node: draft.node, path: draft.workdir }"
-    @choose="useFolder"
-    @close="browsing = false"
-  />
 </template>

@@ -1,79 +1,111 @@
 import { ref } from 'vue'
-import type { Input } from '../../src-main/contract/inputs'
-import type { JobDetail } from '../../src-main/contract/views'
-import { commandLine, defaultJobName, parseVariables } from '../../src-main/model/job'
-import {
-  exactDuration,
-  exactMemory,
-  exactRate,
-  parseCpus,
-  parseDuration,
-  parseInteger,
-  parseMemory,
-  parseRate,
-} from '../../src-main/model/units'
-import { splitList } from '../../src-main/model/names'
+import type { JobDescription, Submission } from '../../src-main/contract/submission'
+import type { Dependency } from '../../src-main/model/job'
+import { exactMoment, parseMoment } from '../../src-main/model/moment'
+import { problemOf, Refusal, type Notice } from '../../src-main/model/notices'
+import { parseInteger } from '../../src-main/model/units'
 import { optional } from '../app/action'
+import { emptyWork, workDraftOf, workOf, type WorkDraft } from './work-draft'
+
+export type StageDraft = WorkDraft & { name: string }
 
 export const emptyDraft = () => ({
-  ...{ command: '', cpus: '', memory: '', time: '', queue: '' },
-  ...{ gpus: '', gpuMemory: '', gpuModel: '', diskRate: '', networkRate: '' },
-  ...{ name: '', workdir: '', node: '', member: '', env: '', priority: '' },
-  ...{ restartable: false, rack: '', preferred: false, label: '', exclude: '' },
+  ...emptyWork(),
+  ...{ name: '', folder: '', queue: '', member: '', priority: '', after: '', afterAny: '', start: '' },
+  ...{ held: false, driver: false, stages: [] as StageDraft[] },
+  /** From the last file that was opened. */
+  notices: [] as Notice[],
+  /** The waiting job that it is to replace, and that job's snapshot for as long as it is kept. */
+  editing: undefined as { id: number; upload: Submission['upload'] } | undefined,
 })
 export type Draft = ReturnType<typeof emptyDraft>
 
 /** Outlives the screen, so a look at the nodes loses nothing that was typed. */
 export const draft = ref(emptyDraft())
 
-/** Nothing if the form cannot hold the job, because it has one variable on each line. */
-export function draftOf({ name, queue, member, priority, spec }: JobDetail): Draft | undefined {
-  if (!spec) return undefined
-  const { node = '', rack = '', preferred = false, label = '', exclude = [] } = spec.placement
-  const variables = Object.entries(spec.env).map((pair) => pair.join('='))
-  if (variables.some((variable) => /[\r\n]/.test(variable))) return undefined
+export function draftOf(job: JobDescription): Draft {
+  const {
+    name = '',
+    folder = '',
+    queue = '',
+    member = '',
+    held = false,
+    driver = false,
+    after = [],
+    stages = [],
+  } = job
+  const awaited = (kind: Dependency['on']) =>
+    after
+      .filter(({ on }) => on === kind)
+      .map(({ id }) => id)
+      .join(', ')
   return {
-    command: commandLine(spec.command),
-    cpus: String(spec.request.cpuMilli / 1000),
-    memory: exactMemory(spec.request.memoryMiB),
-    gpus: spec.request.gpus > 0 ? String(spec.request.gpus) : '',
-    gpuMemory: spec.gpuMemoryMiB ? exactMemory(spec.gpuMemoryMiB) : '',
-    gpuModel: spec.gpuModel ?? '',
-    diskRate: spec.diskRate ? exactRate(spec.diskRate) : '',
-    networkRate: spec.networkRate ? exactRate(spec.networkRate) : '',
-    time: spec.timeLimitSeconds ? exactDuration(spec.timeLimitSeconds) : '',
-    queue,
-    name: name === defaultJobName(spec.command) ? '' : name,
-    workdir: spec.workdir ?? '',
-    ...{ node, rack, preferred, label, exclude: exclude.join(', '), restartable: spec.restartable },
-    priority: priority === 0 ? '' : String(priority),
-    member,
-    env: variables.join('\n'),
+    ...{ ...emptyDraft(), ...workDraftOf(job), name, folder, queue, member, held, driver },
+    priority: job.priority ? String(job.priority) : '',
+    after: awaited('success'),
+    afterAny: awaited('end'),
+    start: job.startAt ? exactMoment(job.startAt) : '',
+    // The form shows these for each stage, so a stage takes the job's now.
+    stages: stages.map((stage) => ({
+      ...workDraftOf({
+        command: job.command,
+        sweep: job.sweep,
+        outputs: job.outputs,
+        atOnce: job.atOnce,
+        ...stage,
+      }),
+      name: stage.name,
+    })),
+    ...(stages.length > 0 && { command: '', sweep: '', outputs: '', atOnce: '' }),
   }
 }
 
-export function requestOf(typed: Draft): Input<'jobs.submit'> {
-  return {
-    command: { shell: typed.command },
-    cpuMilli: optional(typed.cpus, parseCpus),
-    memoryMiB: optional(typed.memory, parseMemory),
-    gpus: optional(typed.gpus, (text) => parseInteger(text, 'gpus')),
-    gpuMemoryMiB: optional(typed.gpuMemory, (text) => parseMemory(text, 'gpuMemoryMiB')),
-    gpuModel: optional(typed.gpuModel),
-    diskRate: optional(typed.diskRate, parseRate),
-    networkRate: optional(typed.networkRate, (text) => parseRate(text, 'networkRate')),
-    timeLimitSeconds: optional(typed.time, parseDuration),
-    queue: optional(typed.queue),
-    name: optional(typed.name),
-    workdir: optional(typed.workdir),
-    priority: optional(typed.priority, (text) => parseInteger(text, 'priority')),
-    restartable: typed.restartable,
-    node: optional(typed.node),
-    rack: optional(typed.rack),
-    preferred: typed.preferred || undefined,
-    label: optional(typed.label),
-    exclude: optional(typed.exclude, splitList),
-    member: optional(typed.member),
-    env: parseVariables(typed.env.split('\n').filter((line) => !/^\s*(#|$)/.test(line))),
+function stageOf(typed: StageDraft) {
+  try {
+    return { ...workOf(typed), name: typed.name.trim() }
+  } catch (error) {
+    throw new Refusal('inStage', { stage: typed.name, why: problemOf(error) }, 'stages')
   }
+}
+
+export function describedBy(typed: Draft): JobDescription {
+  const awaited = (text: string, on: Dependency['on'], field: string) =>
+    text
+      .split(/[\s,，;]+/)
+      .filter(Boolean)
+      .map((id) => ({ id: parseInteger(id, field), on }))
+  const after = [...awaited(typed.after, 'success', 'after'), ...awaited(typed.afterAny, 'end', 'afterAny')]
+  return {
+    ...workOf(typed),
+    name: optional(typed.name),
+    folder: optional(typed.folder),
+    queue: optional(typed.queue),
+    member: optional(typed.member),
+    priority: optional(typed.priority, (text) => parseInteger(text, 'priority')),
+    after: after.length > 0 ? after : undefined,
+    startAt: optional(typed.start, (text) => parseMoment(text, Date.now())),
+    held: typed.held || undefined,
+    driver: typed.driver || undefined,
+    stages: typed.stages.length > 0 ? typed.stages.map(stageOf) : undefined,
+  }
+}
+
+/** The first stage is what the form held until now. */
+export function addStage(typed: Draft): void {
+  const { stages, command, given, outputs, sweep, array, grid, table, atOnce } = typed
+  if (stages.length === 0) {
+    const own = {
+      command,
+      outputs,
+      sweep,
+      array,
+      grid,
+      table,
+      atOnce,
+      given: { command: given.command, env: {} },
+    }
+    stages.push({ ...emptyWork(), ...own, name: 'stage1' })
+    Object.assign(typed, { command: '', outputs: '', sweep: '', atOnce: '', driver: false })
+  }
+  stages.push({ ...emptyWork(), name: `stage${stages.length + 1}` })
 }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { JobDetail } from '../../src-main/contract/views'
+import type { JobDetail } from '../../src-main/contract/job-views'
 import { MEASURES } from '../../src-main/model/use'
 import { formatMeasure, formatWholePercent, UNKNOWN } from '../../src-main/model/use-units'
 import { t } from '../app/i18n'

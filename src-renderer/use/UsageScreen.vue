@@ -2,11 +2,11 @@
 import { Download } from '@lucide/vue'
 import { computed, reactive, ref, watchEffect } from 'vue'
 import type { Grouping } from '../../src-main/contract/use'
-import { Refusal } from '../../src-main/model/notices'
 import { dayOf, formatDay } from '../../src-main/model/use-days'
 import { optional, useAction } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, now, useLive } from '../app/lab'
+import { local } from '../app/local'
 import ProblemNote from '../parts/ProblemNote.vue'
 import SelectField from '../parts/SelectField.vue'
 import TextField from '../parts/TextField.vue'
@@ -30,8 +30,7 @@ const { data: report, problem } = useLive('use.report', ['use', 'members'], inpu
 
 async function exportCsv(): Promise<void> {
   const name = `labyard-usage-${report.value?.from}-to-${report.value?.to}.csv`
-  const outcome = await window.labyard.saveText(name, await lab.call('use.csv', input()))
-  if ('problem' in outcome) throw Refusal.of(outcome.problem)
+  await local('saveText', name, await lab.call('use.csv', input()))
 }
 </script>
 

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { Chores } from '../../src-main/controller/use/chores'
 import { Recorder } from '../../src-main/controller/use/recorder'
 import { usageReport } from '../../src-main/controller/use/report'
+import { UNSTARTED } from '../../src-main/model/job'
 import { mapMeasures } from '../../src-main/model/use'
 import { dayOf, formatDay } from '../../src-main/model/use-days'
 import { bucketOf, LINES, minuteOf, TIERS } from '../../src-main/model/use-series'
@@ -38,14 +39,24 @@ function addJobs(store, now) {
     const times = { submittedAt: now, startedAt: now, endedAt: now }
     const job = store.jobs.insert({
       ...{ name: spec.command.shell, member: `member${index % MEMBERS}`, queue: 'root.group.queue', spec },
-      ...{ priority: 0, taskCount: 1, state: 'succeeded', cancelRequested: false, ...times },
+      ...{
+        ...UNSTARTED,
+        priority: 0,
+        taskCount: 1,
+        state: 'succeeded',
+        succeededTasks: 1,
+        held: false,
+        steering: null,
+      },
+      ...{ files: 'logsOnly', filesAt: now, ...times },
     })
     const nodeId = `0123456789${index % NODES}`
     const attempt = {
       ...{
         id: '1'.repeat(18),
         jobId: job.id,
-        taskIndex: 0,
+        position: 0,
+        sequel: null,
         nodeId,
         nodeName: 'node-12',
         bootId: 'b'.repeat(36),
@@ -55,8 +66,8 @@ function addJobs(store, now) {
       grant: { cards: [`GPU-${'c'.repeat(36)}`], cores: [] },
     }
     store.jobs.update(job)
-    store.jobs.insertAttempt(attempt)
-    store.jobs.updateAttempt(attempt)
+    store.attempts.insert(attempt)
+    store.attempts.update(attempt)
     store.use.add(job.id, sumsOf(JOB_MS))
     store.use.noteSuccess(job)
   }

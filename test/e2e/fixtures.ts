@@ -37,9 +37,15 @@ export async function fillIn(scope, values) {
   }
 }
 
+export async function unfold(page) {
+  await expect(button(page, 'Open a file…')).toBeVisible()
+  for (const fold of await page.locator('details').all())
+    if ((await fold.getAttribute('open')) === null) await fold.locator('summary').click()
+}
+
 export async function submitFromForm(page, values) {
   await goTo(page, 'Submit a job')
-  if (!(await field(page, 'Working folder').isVisible())) await page.locator('summary').click()
+  await unfold(page)
   await fillIn(page, values)
   await button(page, 'Submit').click()
 }

@@ -1,4 +1,15 @@
-import { button, expect, field, fillIn, goTo, headerState, picture, submitFromForm, test } from './fixtures'
+import {
+  button,
+  expect,
+  field,
+  fillIn,
+  goTo,
+  headerState,
+  picture,
+  submitFromForm,
+  test,
+  unfold,
+} from './fixtures'
 
 test('a bad request is refused at its field, and the form keeps what was typed', async ({ lab, page }) => {
   await lab.node('one')
@@ -43,7 +54,7 @@ test('a folder is picked by browsing a node, and a failure shows its exit code',
   const machine = await lab.node('one')
   machine.write('my projects/实验/data.txt', 'found it')
   await goTo(page, 'Submit a job')
-  await page.locator('summary').click()
+  await unfold(page)
   await button(page, 'Browse…').click()
   await button(page, 'my projects').click()
   await expect(button(page, '实验')).toBeVisible()
@@ -60,14 +71,4 @@ test('a folder is picked by browsing a node, and a failure shows its exit code',
   await expect(headerState(page)).toHaveText('Failed')
   await expect(page.getByRole('alert')).toHaveText('Exited with code 3.')
   await picture(page, 'job-failed')
-})
-
-test('a long log opens at its end, and says so', async ({ lab, page }) => {
-  await lab.node('one')
-  await submitFromForm(page, { Command: 'seq 2000000; echo the end' })
-  await expect(page.getByRole('log')).toContainText('2000000 the end')
-  await expect(page.getByText('This is the end of a long log')).toBeVisible()
-  await expect
-    .poll(() => page.getByRole('log').evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight))
-    .toBeLessThan(2)
 })

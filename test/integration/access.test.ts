@@ -71,8 +71,27 @@ test('each call is open to exactly those who should have it', async () => {
       () => ({ ...SECRET, member: 'cy', queue: 'staff' }),
       ['mayNotSubmit', ADMINS, ADMINS, ADMINS, 'mayNotSubmit'],
     ],
+    ['jobs.searchLog', (id) => ({ id, text: 'x' }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
     ['jobs.log', (id) => ({ id }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
     ['jobs.runAgain', (id) => ({ id }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
+    ...['jobs.describe', 'files.list', 'downloads.open', 'files.delete', 'jobs.rerun'].map((method, at) => {
+      const allowed = ['ok', 'notStarted', 'nothingDeclared', 'notEnded', 'nothingToRerun'][at]
+      return [method, (id) => ({ id }), [allowed, allowed, NOT_YOURS, NOT_YOURS, NOT_YOURS]]
+    }),
+    ['jobs.edit', (id) => ({ id, job: SECRET }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
+    [
+      'jobs.edit',
+      (id) => ({ id, job: { ...SECRET, member: 'bo' } }),
+      ['ok', ADMINS, NOT_YOURS, NOT_YOURS, NOT_YOURS],
+    ],
+    [
+      'jobs.edit',
+      (id) => ({ id, job: { ...SECRET, queue: 'root.vision.students', priority: 9 } }),
+      ['priorityTooHigh', 'priorityTooHigh', NOT_YOURS, NOT_YOURS, NOT_YOURS],
+    ],
+    ['jobs.hold', (id) => ({ ids: [id] }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
+    ['jobs.release', (id) => ({ ids: [id] }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
+    ['retention.set', () => ({ folderDays: 1, logDays: 1 }), ['ok', ADMINS, ADMINS, ADMINS, ADMINS]],
     ['jobs.cancel', (id) => ({ ids: [id] }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
     ['jobs.prioritise', (id) => ({ id, priority: 2 }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
     ['jobs.prioritise', (id) => ({ id, priority: 9 }), ['ok', 'priorityTooHigh', 'ok', NOT_ADMIN, NOT_ADMIN]],
@@ -94,7 +113,18 @@ test('each call is open to exactly those who should have it', async () => {
 
 test('others see whose job it is and what it asks for, but nothing that is in it', async () => {
   const { admin, ada, lead, bo } = await labOfFour()
-  const { id } = await submit(ada, { queue: 'students' })
+  const sweep = { grid: [{ name: 'key', values: ['s3cret'] }] }
+  const { id } = await submit(ada, {
+    queue: 'students',
+    stages: [
+      { name: 'a', sweep },
+      { name: 'b', setup: 's3cret' },
+    ],
+  })
+  const found = async (client) => (await client.call('jobs.list', { text: 's3c' })).length
+  expect(await Promise.all([admin, ada, lead, bo].map(found))).toEqual([1, 1, 0, 0])
+  await ada.call('templates.save', { name: 'mine', job: SECRET })
+  expect(await outcome(bo.call('templates.get', { name: 'mine' }))).toBe('unknownTemplate')
   const seenBy = async (client) =>
     JSON.stringify([await client.call('jobs.show', { id }), await client.call('jobs.list', {})])
 

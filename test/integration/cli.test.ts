@@ -28,7 +28,7 @@ test('the JSON of each command has the documented shape', async ({ lab }) => {
   expect(waited).toMatchObject({
     code: 1,
     stdout: '',
-    stderr: 'labyard: job 1 failed. Exited with code 3.\n',
+    stderr: 'labyard: job 1 failed. Exited with code 3.\nThe last lines:\n  hi\n',
   })
   expect(await lab.json('show', String(id))).toMatchObject({
     waiting: null,

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { gate } from '../lab/lab'
+import { gate, indexes } from '../lab/lab'
 import { refusal, test } from './fixtures'
 
 const stateOf = async (lab, name) => (await lab.json('node', 'list')).find((node) => node.name === name)
@@ -81,7 +81,7 @@ test('a node that fails work at once stops getting it, and still serves other me
   const good = await lab.node('good', { cpuMilli: 1000 })
   await lab.node('bad', { cpuMilli: 1000 })
   await lab.call('members.add', { name: 'bo' })
-  const id = await lab.submit(`[ $LABYARD_NODE = good ] || exit 1; ${gate('go')}`, { taskCount: 40 })
+  const id = await lab.submit(`[ $LABYARD_NODE = good ] || exit 1; ${gate('go')}`, { sweep: indexes(40) })
   await expect
     .poll(() => stateOf(lab, 'bad'))
     .toMatchObject({ state: 'unhealthy', problem: { code: 'tasksFailing' } })
@@ -100,7 +100,7 @@ test('a broken node does not eat a queue while the sound ones are busy', async (
   const good = await lab.node('good', { cpuMilli: 1000 })
   await lab.node('bad', { cpuMilli: 1000 })
   await lab.submit(gate('go'), { node: 'good' })
-  const id = await lab.submit('[ $LABYARD_NODE = good ]', { taskCount: 40 })
+  const id = await lab.submit('[ $LABYARD_NODE = good ]', { sweep: indexes(40) })
   await expect.poll(async () => (await lab.job(id)).waiting?.code).toBe('failingThere')
   expect((await lab.ended(await lab.submit('echo other work'))).tasks[0].node).toBe('bad')
   good.write('go', '')
@@ -109,8 +109,8 @@ test('a broken node does not eat a queue while the sound ones are busy', async (
 
 test('one member’s broken command takes no node out', async ({ lab }) => {
   for (const name of ['a', 'b']) await lab.node(name)
-  await lab.ended(await lab.submit('true', { taskCount: 8 }))
-  const { tasks } = await lab.ended(await lab.submit('pythn train.py', { taskCount: 100 }))
+  await lab.ended(await lab.submit('true', { sweep: indexes(8) }))
+  const { tasks } = await lab.ended(await lab.submit('pythn train.py', { sweep: indexes(100) }))
   expect(tasks.filter(({ exitCode }) => exitCode === 127)).toHaveLength(100)
   expect((await lab.json('node', 'list')).map(({ state }) => state)).toEqual(['ready', 'ready'])
 })

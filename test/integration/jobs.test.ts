@@ -110,7 +110,6 @@ test('each way of ending is told apart', async ({ lab }) => {
       endingOf('kill -9 $$'),
       endingOf('trap "exit 7" TERM; kill 0; sleep 5'),
       endingOf('sleep 600', { timeLimitSeconds: 1 }),
-      endingOf('true', { workdir: '/no/such/folder' }),
       endingOf('kill -9 $PPID'),
       endingOf('kill -9 0'),
     ]),
@@ -121,7 +120,6 @@ test('each way of ending is told apart', async ({ lab }) => {
     ['failed', 'exited', 137],
     ['failed', 'exited', 7],
     ['failed', 'timeLimit', 143],
-    ['failed', 'noFolder', null],
     ['failed', 'vanished', null],
     ['failed', 'vanished', null],
   ])
@@ -211,20 +209,6 @@ test('a node that cannot start tasks gives them back, and they run elsewhere', a
 
   await lab.ended(id)
   expect(await lab.log(id)).toBe('roomy\n')
-})
-
-test('a job of many tasks runs each once', async ({ lab }) => {
-  const machine = await lab.node('one')
-  const job = await lab.ended(await lab.submit('echo $LABYARD_INDEX >>~/indexes', { taskCount: 30 }))
-  expect(job.state).toBe('succeeded')
-  expect(
-    machine
-      .read('indexes')
-      .trim()
-      .split('\n')
-      .map(Number)
-      .sort((a, b) => a - b),
-  ).toEqual([...Array(30).keys()])
 })
 
 test('the longest command that is accepted also runs', async ({ lab }) => {

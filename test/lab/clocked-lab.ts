@@ -30,7 +30,7 @@ export class ClockedLab {
   folder = mkdtempSync(join(tmpdir(), 'labyard-test-'))
 
   static async open() {
-    const lab = new ClockedLab()
+    const lab = new this()
     onTestFinished(() => {
       lab.stop()
       rmSync(lab.folder, { recursive: true })
@@ -54,9 +54,10 @@ export class ClockedLab {
     }
     this.controller = new Controller({
       store: this.store,
-      connector: { connect: async (_, events) => this.connect(events), uninstall: async () => {} },
+      connector: { connect: async (node, events) => this.connect(events, node), uninstall: async () => {} },
       clock: { now: () => this.time, after, soon: queueMicrotask },
       random: Math.random,
+      post: (...request) => this.post(...request),
       host: { pid: 0, dataFolder: this.folder, accountName: 'ada' },
     })
     await settled()
@@ -79,6 +80,7 @@ export class ClockedLab {
     return {
       bootId: 'boot',
       read,
+      has: async () => true,
       launch: async ({ attemptId }) => this.running.set(attemptId, this.time),
       reconcile: async () => ({
         ended: this.ended.splice(0),

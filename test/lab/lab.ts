@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
 import { connectTo } from '../../src-main/transports/socket-client'
 import { cableTo } from './cable'
@@ -141,8 +141,32 @@ export class TestLab {
     return this.job(id)
   }
 
-  async log(id) {
-    return Buffer.from((await this.call('jobs.log', { id })).data, 'base64').toString()
+  async log(id, task) {
+    return Buffer.from((await this.call('jobs.log', { id, task })).bytes).toString()
+  }
+
+  /** Makes a folder on the admin's computer, from paths and their texts. */
+  files(name, texts = {}) {
+    for (const [path, text] of Object.entries(texts)) {
+      mkdirSync(join(this.home, name, path, '..'), { recursive: true })
+      writeFileSync(join(this.home, name, path), text)
+    }
+    return join(this.home, name)
+  }
+
+  /** The texts in a folder on the admin's computer, by their paths. */
+  filesIn(name) {
+    const folder = join(this.home, name)
+    const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
+      (entry) => !entry.isDirectory(),
+    )
+    const paths = files.map((file) => join(file.parentPath, file.name))
+    return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, 'utf8')]))
+  }
+
+  /** Submits a small job on the command line. */
+  async submitted(...args) {
+    return (await this.json('submit', '--memory', '64M', ...args)).id
   }
 
   async close() {
@@ -153,6 +177,8 @@ export class TestLab {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 5 })
   }
 }
+
+export const indexes = (count) => ({ ranges: [{ first: 1, last: count, step: 1 }] })
 
 /** A shell line that goes on when `machine.write(name, '')` lets it. */
 export const gate = (name) => `until [ -e ~/${name} ]; do sleep 0.05; done`

@@ -1,13 +1,34 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ReplyReader } from '../../src-main/nodes/agent/frames'
-import { KEPT_CHARACTERS, LogText } from '../../src-renderer/jobs/log-text'
+import { encode, MessageReader } from '../../src-main/transports/messages'
 
 function* chunksOf(bytes, sizes) {
   for (let at = 0, turn = 0; at < bytes.length; turn++)
     yield bytes.subarray(at, (at += sizes[turn % sizes.length]))
 }
 const chunkSizes = fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 })
+
+test('messages and their bytes come out whole however the stream is cut', () => {
+  const bytes = fc.array(fc.constantFrom(10, 123, 255)).map((values) => Buffer.from(values))
+  const message = fc.oneof(
+    bytes.map((some) => ({ params: { input: { chunks: [some], text: '中\n' } } })),
+    bytes.map((some) => ({ result: { result: { bytes: some } } })),
+    fc.nat().map((size) => ({ result: { result: { bytes: size } } })),
+  )
+  fc.assert(
+    fc.property(fc.array(message), chunkSizes, (messages, sizes) => {
+      const stream = Buffer.concat(messages.flatMap(encode).map((part) => Buffer.from(part)))
+      const reader = new MessageReader()
+      const read = [...chunksOf(stream, sizes)].flatMap((chunk) => [...reader.push(chunk)])
+      for (const { params } of read) if (params) params.input.chunks = [Buffer.concat(params.input.chunks)]
+      expect(read).toEqual(messages)
+    }),
+  )
+  expect(() => [
+    ...new MessageReader(29).push(Buffer.from(`{"attached":{"length":99}}\n${'x'.repeat(30)}`)),
+  ]).toThrow('too long')
+})
 
 test('replies come out whole however the stream is cut', () => {
   const body = fc
@@ -23,21 +44,4 @@ test('replies come out whole however the stream is cut', () => {
       expect(reader.pendingLength).toBe(0)
     }),
   )
-})
-
-test('a log reads the same however it is cut', () => {
-  const bytes = Buffer.from('训练开始\r\n\u001b[32m 10%\r 55%\r100%\u001b[0m\ndone 🧪\r')
-  fc.assert(
-    fc.property(chunkSizes, (sizes) => {
-      const log = new LogText()
-      for (const chunk of chunksOf(bytes, sizes)) log.append(chunk)
-      expect(String(log)).toBe('训练开始\n100%\ndone 🧪')
-    }),
-  )
-})
-
-test('only the end of a long log is kept', () => {
-  const log = new LogText()
-  log.append(Buffer.from(`${'x'.repeat(KEPT_CHARACTERS)}\nend`))
-  expect([log.trimmed, String(log).length, String(log).slice(-3)]).toEqual([true, KEPT_CHARACTERS, 'end'])
 })

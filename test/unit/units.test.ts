@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { commandLine, parseVariables } from '../../src-main/model/job'
+import { commandLine, parseVariables } from '../../src-main/model/command'
 import { parseTarget } from '../../src-main/model/onboarding'
 import {
   exactDuration,

@@ -1,115 +1,116 @@
-import { once } from 'node:events'
 import { Option, type Command } from 'commander'
 import type { Client } from '../../contract/api'
-import { followLog } from '../../contract/follow-log'
-import type { JobDetail, TaskView } from '../../contract/views'
+import type { JobDetail, JobSummary } from '../../contract/job-views'
+import { lastLines } from '../../contract/last-lines'
 import { inWords } from '../../contract/words'
-import { commandLine, JOB_STATES, type JobState } from '../../model/job'
-import { notice } from '../../model/notices'
-import {
-  formatDuration,
-  formatMemory,
-  formatRate,
-  formatResources,
-  parseCpus,
-  parseMemory,
-} from '../../model/units'
+import { count } from '../../contract/words/en/jobs'
+import { JOB_STATES, type JobState } from '../../model/job'
+import { parseCpus, parseMemory } from '../../model/units'
 import {
   each,
   EXIT,
+  forEachJob,
   integer,
   parsedBy,
+  printable,
   runsWithController,
   table,
   wantsJson,
-  when,
   wholeNumber,
   worded,
 } from '../run'
-import { describeUse } from './use'
+import { describeJob, tallyOf } from './job-report'
 
-function describeTask(
-  { request }: JobDetail,
-  { index, attempts, state, node, ending, peakMemoryMiB, unknownSince, grant, warnings }: TaskView,
-): string[] {
-  const facts = [
-    node ? `${state} on ${node}.` : `${state}.`,
-    unknownSince !== null && `Unreachable since ${when(unknownSince)}.`,
-    grant && grant.gpus.length > 0 && `GPU ${grant.gpus.join(', ')}.`,
-    grant && grant.cores.length > 0 && `Cores ${grant.cores.join(', ')}.`,
-    grant &&
-      (grant.cpuMilli !== request.cpuMilli || grant.memoryMiB !== request.memoryMiB) &&
-      `Resized to ${formatResources({ ...grant, gpus: 0 })}.`,
-    ...warnings.map(inWords),
-    attempts > 1 && `Attempt ${attempts}.`,
-    ending && inWords(ending),
-    peakMemoryMiB !== null && `Peak memory ${formatMemory(peakMemoryMiB)}.`,
-  ]
-  return [`Task ${index}`, facts.filter(Boolean).join(' ')]
+const LISTED_TASKS = 100
+const LAST_LINES = 10
+
+interface ListOptions {
+  state?: JobState[]
+  limit?: number
+  search?: string
+  member?: string
+  queue?: string
+  node?: string
+  uncollected?: boolean
 }
 
-function describe(job: JobDetail): string {
-  const { spec } = job
-  const rows = [
-    [`Job ${job.id}`, job.name],
-    ['State', job.state + (job.cancelRequested && job.endedAt === null ? ', being cancelled' : '')],
-    ['Waiting', job.waiting ? inWords(job.waiting) : ''],
-    ['Command', spec ? commandLine(spec.command) : ''],
-    ['Folder', job.tasks[0]?.folder ?? spec?.workdir ?? ''],
-    ['Asks for', formatResources(job.request, job.gpuMemoryMiB) + (job.restartable ? ', restartable' : '')],
-    ['Disk rate', spec?.diskRate ? formatRate(spec.diskRate) : ''],
-    ['Network rate', spec?.networkRate ? formatRate(spec.networkRate) : ''],
-    ['GPU model', spec?.gpuModel ?? ''],
-    [
-      'Booked at',
-      spec?.expected?.memoryMiB ? `${formatMemory(spec.expected.memoryMiB)}, which its last run held` : '',
-    ],
-    ['Time limit', spec?.timeLimitSeconds ? formatDuration(spec.timeLimitSeconds) : ''],
-    ['Queue', job.queue],
-    ['Member', job.member],
-    ['Priority', job.priority === 0 ? '' : String(job.priority)],
-    ['Submitted', when(job.submittedAt)],
-    ['Started', when(job.startedAt)],
-    ['Ended', when(job.endedAt)],
-    ...describeUse(job.use),
-    ...job.tasks.map((task) => describeTask(job, task)),
-  ]
-  return table(rows.filter(([, value]) => value))
+const inJson = <Job extends JobSummary>(job: Job) => ({
+  ...job,
+  waiting: worded(job.waiting),
+  warning: worded(job.warning),
+  ending: worded(job.ending),
+})
+
+/** Nothing if the log is out of reach, since the cause has been told already. */
+async function lastLinesOf(client: Client, job: JobDetail, task: string | null): Promise<string> {
+  const lines = task === null ? [] : await lastLines(client, { id: job.id, task }, LAST_LINES).catch(() => [])
+  if (lines.length === 0) return ''
+  return [
+    `\nThe last lines${job.taskCount > 1 ? ` of task ${task}` : ''}:`,
+    ...lines.map((line) => `  ${printable(line)}`),
+  ].join('\n')
 }
 
-async function printLog(
-  client: Client,
-  id: number,
-  options: { follow?: boolean; task?: number; attempt?: number },
-  command: Command,
-) {
-  const kept: Buffer[] = []
-  for await (const chunk of followLog(
-    client,
-    { id, task: options.task, attempt: options.attempt },
-    options.follow ?? false,
-  )) {
-    const gap = chunk.skipped > 0 ? `\n${inWords(notice('logGap', { bytes: chunk.skipped }))}\n` : ''
-    const bytes = Buffer.concat([Buffer.from(gap), Buffer.from(chunk.data, 'base64')])
-    if (wantsJson(command)) kept.push(bytes)
-    else if (!process.stdout.write(bytes)) await once(process.stdout, 'drain')
-  }
-  return { json: { id, log: Buffer.concat(kept).toString() }, text: '' }
+function addListCommand(program: Command): void {
+  const list = program
+    .command('list')
+    .description('list jobs, newest first')
+    .addOption(new Option('--state <states...>', 'only these').choices(JOB_STATES))
+    .option('--search <text>', 'with this in their name, command, folder or variables')
+    .option('--member <name>')
+    .option('--queue <queue>', 'in or under it')
+    .option('--node <name>', 'that have run there')
+    .option('--uncollected', 'whose files are kept only because nobody has downloaded the outputs')
+    .option('--limit <number>', 'at most this many (default: all with --json, else 50)', wholeNumber)
+  runsWithController(list, async (client, options: ListOptions) => {
+    const { state: states, search: text, member, queue, node } = options
+    const filter = {
+      states,
+      text,
+      member,
+      queue,
+      node,
+      files: options.uncollected ? ('uncollected' as const) : undefined,
+    }
+    const most = options.limit ?? (wantsJson(list) ? Infinity : 50)
+    const jobs = []
+    for (let before: number | undefined; jobs.length < most; before = jobs.at(-1)?.id) {
+      const limit = Math.min(1000, most - jobs.length)
+      const page = await client.call('jobs.list', { ...filter, before, limit })
+      jobs.push(...page.map(inJson))
+      if (page.length < limit) break
+    }
+    const rows = jobs.map((job) => [
+      ...[job.id, job.state, job.member, job.queue, job.nodes.join(), job.name],
+      `${tallyOf(job)} ${(job.waiting ?? job.warning ?? job.ending)?.message ?? ''}`.trim(),
+    ])
+    return { json: jobs, text: table([['ID', 'STATE', 'MEMBER', 'QUEUE', 'NODE', 'NAME', 'NOTE'], ...rows]) }
+  })
 }
 
 export function addJobCommands(program: Command): void {
   const ofOne = (name: string) => program.command(name).argument('<id>', 'a job', wholeNumber)
   const ofMany = (name: string) => program.command(name).argument('<ids...>', 'jobs', each(wholeNumber))
+  /** Several ids share one argument here, since another follows it. */
+  const ofSome = (name: string) =>
+    program
+      .command(name)
+      .argument('<ids>', 'jobs, separated by commas', (text) => text.split(',').map(wholeNumber))
+  const said = (ids: number[]) => ({ json: { id: ids[0], ids }, text: '' })
 
   runsWithController(
     ofMany('wait').description('return when the jobs end; exit 0 if all succeeded'),
     async (client, ids: number[]) => {
       const jobs = await client.call('jobs.wait', { ids })
       for (const { id, state } of jobs.filter((job) => job.state !== 'succeeded')) {
-        const { tasks } = await client.call('jobs.show', { id })
-        const ending = tasks.find((task) => task.state === 'failed')?.ending
+        const job = await client.call('jobs.show', { id, limit: 0 })
+        const facts = [
+          `job ${id} ${state === 'failed' ? state : `was ${state}`}.`,
+          tallyOf(job),
+          job.ending && inWords(job.ending),
+        ]
         console.error(
-          `labyard: job ${id} ${state === 'failed' ? state : `was ${state}`}.${ending ? ` ${inWords(ending)}` : ''}`,
+          `labyard: ${printable(facts.filter(Boolean).join(' '))}${await lastLinesOf(client, job, job.firstFailure)}`,
         )
         process.exitCode = EXIT.failed
       }
@@ -117,62 +118,56 @@ export function addJobCommands(program: Command): void {
     },
   )
 
-  runsWithController(ofOne('show').description('describe a job'), async (client, id: number) => {
-    const job = await client.call('jobs.show', { id })
-    const tasks = job.tasks.map((task) => ({
-      ...task,
-      ending: worded(task.ending),
-      warnings: task.warnings.map(worded),
+  const show = ofOne('show')
+    .description('describe a job')
+    .option('--task <name>', 'only this task, like 7 or map/7, or this stage')
+    .option('--all', `list every task, not the first ${LISTED_TASKS}`)
+  runsWithController(show, async (client, id: number, { task, all }: { task?: string; all?: boolean }) => {
+    const limit = all || task !== undefined || wantsJson(show) ? undefined : LISTED_TASKS
+    const job = await client.call('jobs.show', { id, task, limit })
+    if (!wantsJson(show)) {
+      const failed =
+        task === undefined
+          ? job.firstFailure
+          : (job.tasks.find(({ state }) => state === 'failed')?.name ?? null)
+      return {
+        json: null,
+        text: describeJob(job, limit ? job.taskCount - limit : 0) + (await lastLinesOf(client, job, failed)),
+      }
+    }
+    const tasks = job.tasks.map((each) => ({
+      ...each,
+      ending: worded(each.ending),
+      warnings: each.warnings.map(worded),
+      earlier: each.earlier.map(({ node, ending }) => ({ node, ending: worded(ending) })),
     }))
-    return {
-      json: { ...job, waiting: worded(job.waiting), warning: worded(job.warning), tasks },
-      text: describe(job),
-    }
+    return { json: { ...inJson(job), tasks }, text: '' }
   })
 
-  const list = program
-    .command('list')
-    .description('list jobs, newest first')
-    .addOption(new Option('--state <states...>', 'only these').choices(JOB_STATES))
-    .option('--limit <number>', 'at most this many (default: all with --json, else 50)', wholeNumber)
-  runsWithController(list, async (client, options: { state?: JobState[]; limit?: number }) => {
-    const most = options.limit ?? (wantsJson(list) ? Infinity : 50)
-    const jobs = []
-    for (let before: number | undefined; jobs.length < most; before = jobs.at(-1)?.id) {
-      const limit = Math.min(1000, most - jobs.length)
-      const page = await client.call('jobs.list', { states: options.state, before, limit })
-      jobs.push(
-        ...page.map((job) => ({ ...job, waiting: worded(job.waiting), warning: worded(job.warning) })),
-      )
-      if (page.length < limit) break
-    }
-    const rows = jobs.map((job) => [
-      job.id,
-      job.state,
-      job.member,
-      job.queue,
-      job.nodes.join(),
-      job.name,
-      (job.waiting ?? job.warning)?.message ?? '',
-    ])
-    return {
-      json: jobs,
-      text: table([['ID', 'STATE', 'MEMBER', 'QUEUE', 'NODE', 'NAME', 'NOTE'], ...rows]),
-    }
-  })
+  addListCommand(program)
 
-  const logs = ofOne('logs')
-    .description('print a job’s output as it was written')
-    .option('-f, --follow', 'keep printing until the job ends')
-    .option('--task <index>', 'default: the first', wholeNumber)
-    .option('--attempt <number>', 'for a task that was preempted (default: the latest)', wholeNumber)
-  runsWithController(logs, printLog)
+  for (const [name, description] of [
+    ['cancel', 'end jobs and all their processes'],
+    ['hold', 'start no more of these jobs’ tasks until they are released'],
+    ['release', 'let held jobs go on'],
+  ] as const) {
+    runsWithController(ofMany(name).description(description), async (client, ids: number[]) => {
+      await client.call(`jobs.${name}`, { ids })
+      return { json: { ids }, text: '' }
+    })
+  }
 
   runsWithController(
-    ofMany('cancel').description('end jobs and all their processes'),
+    ofMany('rerun').description('run only the failed and cancelled tasks again, in the same job'),
     async (client, ids: number[]) => {
-      await client.call('jobs.cancel', { ids })
-      return { json: { ids }, text: '' }
+      const reruns = await forEachJob(ids, async (id) => ({
+        id,
+        ...(await client.call('jobs.rerun', { id })),
+      }))
+      return {
+        json: reruns,
+        text: reruns.map(({ id, tasks }) => `Job ${id}: ${count(tasks, 'task')} to run again`).join('\n'),
+      }
     },
   )
 
@@ -184,39 +179,32 @@ export function addJobCommands(program: Command): void {
     },
   )
 
-  const move = ofOne('move').argument('<queue>').description('move an unfinished job to another queue')
-  runsWithController(move, async (client, id: number, queue: string) => {
-    await client.call('jobs.move', { id, queue })
-    return { json: { id }, text: '' }
-  })
+  const move = ofSome('move').argument('<queue>').description('move unfinished jobs to another queue')
+  runsWithController(move, async (client, ids: number[], queue: string) =>
+    said(await forEachJob(ids, (id) => client.call('jobs.move', { id, queue }).then(() => id))),
+  )
+
+  const prioritise = ofSome('priority')
+    .argument('<number>', 'higher goes first', integer)
+    .description('change jobs’ priority')
+  runsWithController(prioritise, async (client, ids: number[], priority: number) =>
+    said(await forEachJob(ids, (id) => client.call('jobs.prioritise', { id, priority }).then(() => id))),
+  )
 
   const resize = ofOne('resize')
     .description('change the CPUs or memory of a running task')
     .option('--cpus <number>', 'like 4 or 0.5', parsedBy(parseCpus))
     .option('--memory <size>', 'like 512M or 4G', parsedBy(parseMemory))
-    .option('--task <index>', 'where several run', wholeNumber)
+    .option('--task <name>', 'where several run')
     .hook('preAction', (self) => {
       if (!['cpus', 'memory'].some((option) => option in self.opts()))
         self.error('error: give --cpus or --memory')
     })
   runsWithController(
     resize,
-    async (client, id: number, options: { cpus?: number; memory?: number; task?: number }) => {
-      await client.call('jobs.resize', {
-        id,
-        task: options.task,
-        cpuMilli: options.cpus,
-        memoryMiB: options.memory,
-      })
+    async (client, id: number, { cpus, memory, task }: { cpus?: number; memory?: number; task?: string }) => {
+      await client.call('jobs.resize', { id, task, cpuMilli: cpus, memoryMiB: memory })
       return { json: { id }, text: '' }
     },
   )
-
-  const prioritise = ofOne('priority')
-    .argument('<number>', 'higher goes first', integer)
-    .description('change a job’s priority')
-  runsWithController(prioritise, async (client, id: number, priority: number) => {
-    await client.call('jobs.prioritise', { id, priority })
-    return { json: { id }, text: '' }
-  })
 }

@@ -1,112 +1,129 @@
 import type { Command } from 'commander'
-import { parseVariables } from '../../model/job'
-import { parseCpus, parseDuration, parseMemory, parseRate } from '../../model/units'
-import { each, integer, listOf, parsedBy, runsWithController, wholeNumber } from '../run'
+import type { Client } from '../../contract/api'
+import { descriptionOf } from '../../contract/describing'
+import type { Submission } from '../../contract/submission'
+import { amountInWords } from '../../contract/words/en/files'
+import { formatBytes } from '../../model/units'
+import { watching } from '../progress'
+import { printable, runsWithController, tell, wholeNumber } from '../run'
+import { checkWhatToRun, describedBy, withJobOptions, type JobOptions } from './job-options'
 
-interface SubmitOptions {
-  shell?: string
-  name?: string
-  workdir?: string
-  env?: Record<string, string>[]
-  cpus?: number
-  memory?: number
-  gpus?: number
-  gpuMemory?: number
-  gpuModel?: string
-  diskRate?: number
-  networkRate?: number
-  time?: number
-  queue?: string
-  as?: string
-  priority?: number
-  restartable?: boolean
-  node?: string
-  rack?: string
-  prefer?: boolean
-  label?: string
-  exclude?: string[]
+/** Says how much it is before it copies anything. */
+async function snapshot(client: Client, folder: string, isDryRun = false): Promise<Submission['upload']> {
+  const [{ summaryOf, survey }, { upload }] = await Promise.all([
+    import('../../folders/survey'),
+    import('../../folders/upload'),
+  ])
+  const surveyed = await survey(folder)
+  const { largest, ignored, outwardLinks } = summaryOf(surveyed)
+  const lines = [
+    `${surveyed.folder}: ${amountInWords(surveyed)}${ignored > 0 ? `, leaving out ${ignored} that ${ignored === 1 ? 'is' : 'are'} ignored` : ''}`,
+    ...(isDryRun || surveyed.bytes > 100 * 1024 ** 2 ? largest : []).map(
+      ({ path, bytes }) => `  ${formatBytes(bytes).padStart(9)}  ${path}`,
+    ),
+    ...outwardLinks.map(
+      (link) => `note: ${link} is a link that leads out of the folder. What it leads to is not sent.`,
+    ),
+  ]
+  for (const line of lines) console.error(printable(line))
+  return isDryRun ? undefined : watching('Copied', (watch) => upload(client, surveyed, watch))
 }
 
-export function addSubmitCommand(program: Command): void {
-  const command = program
-    .command('submit')
+function addTemplateCommands(program: Command): void {
+  const template = program.command('template').description('save, list, show and remove your templates')
+  const named = (name: string, description: string) =>
+    template.command(name).description(description).argument('<name>')
+
+  const save = withJobOptions(named('save', 'save a job for "submit --template"'))
+    .option('--job <id>', 'start from this job', wholeNumber)
+    .option('--replace', 'if there is one of that name')
+    .hook('preAction', (self) => checkWhatToRun(self, self.args.slice(1), self.opts().job === undefined))
+  runsWithController(
+    save,
+    async (
+      client,
+      name: string,
+      argv: string[],
+      options: JobOptions & { job?: number; replace?: boolean },
+    ) => {
+      const base =
+        options.job === undefined
+          ? {}
+          : descriptionOf(await client.call('jobs.describe', { id: options.job }))
+      const { job, notices } = await describedBy(client, argv, options, base)
+      await client.call('templates.save', { name, job, replace: options.replace })
+      return { json: { name, notices: tell(notices) }, text: '' }
+    },
+  )
+  runsWithController(template.command('list').description('list your templates'), async (client) => {
+    const names = await client.call('templates.list', {})
+    return { json: names, text: names.join('\n') }
+  })
+  runsWithController(named('show', 'print it as a job file'), async (client, name: string) => {
+    const job = await client.call('templates.get', { name })
+    return { json: job, text: (await client.call('formats.writeJob', { job })).trimEnd() }
+  })
+  runsWithController(named('remove', 'remove a template'), async (client, name: string) => {
+    await client.call('templates.remove', { name })
+    return { json: { name }, text: '' }
+  })
+}
+
+export function addSubmitCommands(program: Command): void {
+  const submit = withJobOptions(program.command('submit'))
     .description('queue a job and print its id')
     .usage("[options] -- PROGRAM ARG…  or  [options] --shell 'LINE'")
-    .argument('[words...]', 'the program and its arguments, which are passed on unchanged')
     .passThroughOptions()
-    .option('--shell <line>', 'run a shell line instead')
-    .option('--name <name>', 'what to call it (default: its command)')
-    .option('--workdir <folder>', 'a folder on the node (default: a new, empty one)')
-    .option(
-      '--env <NAME=value>',
-      'set a variable; may be repeated',
-      each(parsedBy((text) => parseVariables([text]))),
-    )
-    .option('--cpus <number>', 'default: 1', parsedBy(parseCpus))
-    .option('--memory <size>', 'like 512M or 4G (default: 1G)', parsedBy(parseMemory))
-    .option('--gpus <number>', 'whole cards, on one node', wholeNumber)
-    .option('--gpu-memory <size>', 'or a part of one card, which others may share', parsedBy(parseMemory))
-    .option('--gpu-model <words>', 'like A100 or 4090')
-    .option('--disk-rate <rate>', 'what it reads and writes, like 200M for MiB a second', parsedBy(parseRate))
-    .option('--network-rate <rate>', 'what it sends or receives', parsedBy(parseRate))
-    .option('--time <limit>', 'like 90m or 1:30:00 (default: none)', parsedBy(parseDuration))
-    .option('--queue <queue>', 'its path, or its last part if that is unique')
-    .option('--as <member>', 'count it as this member’s')
-    .option('--priority <number>', 'higher goes first (default: 0)', integer)
-    .option(
-      '--restartable',
-      'it may be preempted and started again, which lets it use borrowed and reserved room',
-    )
-    .option('--node <name>', 'run only on this node')
-    .option('--rack <name>', 'run only in this rack')
-    .option('--prefer', 'only try that node or rack first')
-    .option('--label <label>', 'run on nodes with this label')
-    .option('--exclude <nodes>', 'never on these, separated by commas; may be repeated', listOf)
-    .hook('preAction', (self) => {
-      if (self.args.length > 0 === (self.opts<SubmitOptions>().shell !== undefined)) {
-        self.error("error: give either a program after -- or --shell 'LINE'")
+    .option('--dry-run', 'only print it as a job file, with the size of its folder')
+    .hook('preAction', (self) => checkWhatToRun(self, self.args, true))
+  runsWithController(submit, async (client, argv: string[], options: JobOptions & { dryRun?: boolean }) => {
+    const described = await describedBy(client, argv, options)
+    const notices = tell(described.notices)
+    const { folder, ...job } = described.job
+    // A slip in the options is told before a long copy, not after.
+    if (folder !== undefined || options.dryRun) await client.call('jobs.check', job)
+    const upload = folder === undefined ? undefined : await snapshot(client, folder, options.dryRun)
+    if (options.dryRun)
+      return {
+        json: { job: described.job, notices },
+        text: (await client.call('formats.writeJob', { job: described.job })).trimEnd(),
       }
-    })
-
-  runsWithController(command, async (client, argv: string[], options: SubmitOptions) => {
-    const {
-      shell,
-      name,
-      workdir,
-      env = [],
-      queue,
-      priority,
-      restartable,
-      node,
-      rack,
-      label,
-      exclude,
-    } = options
-    const job = await client.call('jobs.submit', {
-      ...{
-        name,
-        workdir,
-        queue,
-        priority,
-        restartable,
-        node,
-        rack,
-        preferred: options.prefer,
-        label,
-        exclude,
-      },
-      command: shell === undefined ? { argv } : { shell },
-      env: Object.fromEntries(env.flatMap(Object.entries)),
-      cpuMilli: options.cpus,
-      memoryMiB: options.memory,
-      gpus: options.gpus,
-      gpuMemoryMiB: options.gpuMemory,
-      gpuModel: options.gpuModel,
-      diskRate: options.diskRate,
-      networkRate: options.networkRate,
-      timeLimitSeconds: options.time,
-      member: options.as,
-    })
-    return { json: job, text: String(job.id) }
+    const { id } = await client.call('jobs.submit', { ...job, upload })
+    return { json: { id, ...(notices.length > 0 && { notices }) }, text: String(id) }
   })
+
+  const edit = withJobOptions(program.command('edit').argument('<id>', 'a job', wholeNumber))
+    .description('change a job that has not started; it keeps its place in line')
+    .hook('preAction', (self) => checkWhatToRun(self, self.args.slice(1), false))
+  runsWithController(edit, async (client, id: number, argv: string[], options: JobOptions) => {
+    const { upload: kept, ...base } = await client.call('jobs.describe', { id })
+    const described = await describedBy(
+      client,
+      argv,
+      options,
+      (options.file ?? options.template) ? { held: base.held } : base,
+    )
+    const { folder, ...job } = described.job
+    const upload = folder !== undefined ? await snapshot(client, folder) : job.workdir ? undefined : kept
+    await client.call('jobs.edit', { id, job: { ...job, upload } })
+    return { json: { id, notices: tell(described.notices) }, text: '' }
+  })
+
+  const exporting = program
+    .command('export')
+    .description('print a job as a job file')
+    .argument('<id>', 'a job', wholeNumber)
+  runsWithController(exporting, async (client, id: number) => {
+    const job = descriptionOf(await client.call('jobs.describe', { id }))
+    return { json: job, text: (await client.call('formats.writeJob', { job })).trimEnd() }
+  })
+
+  program
+    .command('schema')
+    .description('print the JSON Schema of job files')
+    .option('--json', 'as it always is')
+    .action(async () =>
+      console.log(JSON.stringify((await import('../../formats/jobs/job-keys')).jobFileSchema(), null, 2)),
+    )
+  addTemplateCommands(program)
 }

@@ -1,10 +1,15 @@
 import type { NoticeCode, Notices } from '../../model/notices'
 import type { Words } from './catalogue'
+import { alertErrors } from './en/alerts'
 import { auditEntries } from './en/audit'
 import { controllerErrors, inputErrors, queueErrors } from './en/errors'
+import { fileErrors } from './en/files'
 import { formatNotices } from './en/formats'
+import { driverErrors, jobErrors, jobFlow } from './en/job-flow'
+import { jobFileNotices } from './en/job-files'
 import { endings, taskWarnings, waitingReasons } from './en/jobs'
 import { nodeConditions, nodeErrors } from './en/nodes'
+import { sweepErrors } from './en/sweeps'
 import { useErrors } from './en/use'
 
 export const english: Words<Notices> = {
@@ -14,6 +19,10 @@ export const english: Words<Notices> = {
   nodeUnavailable: ({ node, why }) =>
     `It must run on ${node}, which takes no work.${why ? ` ${inWords(why)}` : ''}`,
   ...endings,
+  ...jobFlow((why) => inWords(why)),
+  ...jobErrors,
+  ...fileErrors,
+  ...driverErrors,
   ...inputErrors,
   ...queueErrors,
   ...nodeErrors,
@@ -23,6 +32,9 @@ export const english: Words<Notices> = {
   ...auditEntries,
   ...formatNotices,
   ...useErrors,
+  ...sweepErrors,
+  ...jobFileNotices(inWords),
+  ...alertErrors,
 }
 
 export function inWords<Code extends NoticeCode>({

@@ -1,9 +1,10 @@
 import type { Expected, Job } from '../../model/job'
 import { READING_NOISE } from '../../model/reading'
 import type { Lab } from '../lab'
+import { plainDemand } from './offers'
 
 /** What the last run of the job's command used beyond what the job asks for. */
-export function expectedOf({ context, jobs }: Lab, job: Job): Expected | undefined {
+export function expectedOf({ context }: Lab, job: Job): Expected | undefined {
   const { store, scheduler } = context
   const { spec } = job
   const past = store.use.pastUse(job.member, spec)
@@ -19,7 +20,7 @@ export function expectedOf({ context, jobs }: Lab, job: Job): Expected | undefin
   const isStrict = scheduler.ledger.queues.get(job.queue)?.settings.strictMemory
   if (past.memoryMiB > spec.request.memoryMiB * READING_NOISE && !isStrict) {
     const raised = { memoryMiB: past.memoryMiB }
-    if (scheduler.couldEverStart(jobs.demandOf({ ...job, spec: { ...spec, expected: raised } })))
+    if (scheduler.couldEverStart(plainDemand(context, job, { ...spec, expected: raised })))
       Object.assign(expected, raised)
   }
   return Object.keys(expected).length > 0 ? expected : undefined

@@ -1,69 +1,101 @@
-import { cardRequestOf } from '../../model/gpu'
-import { hasEnded, type Attempt, type Job } from '../../model/job'
-import { Refusal } from '../../model/notices'
+import { hasEnded, type Job, type JobEnding, type Stage } from '../../model/job'
+import { known } from '../../model/known'
+import { notice, Refusal } from '../../model/notices'
 import type { QueuePlan } from '../../model/queues/config'
 import { resolveQueues } from '../../model/queues/tree'
-import type { Demand } from '../../scheduler/state'
 import type { Context } from '../context'
 import { LiveJob } from './live-job'
+import { demandOf, moveParts, offer, renew, withdrawParts } from './offers'
+import { Outline } from './outline'
+import { TaskStates } from './task-states'
+
+/** A timer stands still while a laptop sleeps, so a long wait is cut into these. */
+const LONGEST_TIMER_MS = 20_000
 
 /** Unfinished jobs, kept in step with the store and the scheduler. */
 export class Jobs {
   readonly live = new Map<number, LiveJob>()
+  /** A screen or a download asks about one ended job many times over. */
+  private recent: { id: number; outline: Outline; tasks?: TaskStates } | undefined
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    private readonly fetchInputs: (job: LiveJob, stage: Stage) => void,
+  ) {}
 
-  record(id: number): Job {
+  record(id: number, field = 'id'): Job {
     const record = this.live.get(id)?.record ?? this.context.store.jobs.find(id)
-    if (!record) throw new Refusal('unknownJob', { id }, 'id')
+    if (!record) throw new Refusal('unknownJob', { id }, field)
     return record
   }
 
-  track(record: Job, history: Attempt[] = []): LiveJob {
-    const job = new LiveJob(record, history)
+  isLive(job: LiveJob): boolean {
+    return this.live.get(job.record.id) === job
+  }
+
+  outlineOf(record: Job): Outline {
+    const live = this.live.get(record.id)
+    if (live) return live.outline
+    if (this.recent?.id !== record.id) this.recent = { id: record.id, outline: this.storedOutline(record) }
+    return this.recent.outline
+  }
+
+  tasksOf(record: Job): TaskStates {
+    const live = this.live.get(record.id)
+    if (live) return live.tasks
+    this.outlineOf(record)
+    return (known(this.recent).tasks ??= this.storedTasks(record))
+  }
+
+  /** Takes up a job that is in the store. One that `isNew` has no history to read. */
+  track(record: Job, isNew = false): LiveJob {
+    const tasks = isNew ? new TaskStates(record, [], []) : this.storedTasks(record)
+    const job: LiveJob = new LiveJob(record, this.storedOutline(record), tasks, (time, work) =>
+      this.later(job, time, work),
+    )
     this.live.set(record.id, job)
-    this.context.scheduler.addJob(this.demandOf(record), job.waitingTasks, history.length > 0)
-    this.onChanged()
+    this.recent = undefined
+    job.partFor(record.spec.driver ? job.outline.stageAt(0) : this.currentStage(job))
+    if (record.spec.driver) for (const stage of job.outline.stages) job.open(stage)
+    if (record.spec.startAt) this.later(job, record.spec.startAt, () => {})
+    if (record.startedAt === null) this.followDependencies(job)
+    this.advance(job)
+    if (hasEnded(tasks.overall)) this.settle(job)
+    this.context.changes.note('jobs')
     return job
   }
 
-  demandOf(record: Job, queues = this.context.scheduler.ledger.queues): Demand {
-    const { id, member, queue, priority, taskCount, submittedAt, spec } = record
-    const { request, placement, restartable, timeLimitSeconds, diskRate, networkRate, expected } = spec
-    const goesByPast =
-      timeLimitSeconds === undefined && queues.get(queue)?.settings.ordering === 'shortestFirst'
-    const past = goesByPast ? this.context.store.jobs.pastSeconds(spec) : undefined
-    // Rounded, so that jobs of about one length are not each weighed on their own.
-    const pastSeconds = past && Number(past.toPrecision(2))
-    return {
-      id,
-      member,
-      queue,
-      priority,
-      taskCount,
-      submittedAt,
-      request,
-      placement,
-      restartable,
-      timeLimitSeconds,
-      pastSeconds,
-      ...{ cards: cardRequestOf(request.gpus, spec), diskRate, networkRate, expected },
-      avoids: this.context.failures.avoidedBy(record),
-    }
+  /** For a job that has not started, and has been replaced in the store. */
+  retrack(job: LiveJob, record: Job): void {
+    withdrawParts(this.context, job)
+    const fresh = this.track(Object.assign(job.record, record), true)
+    fresh.watchers.push(...job.watchers.filter((isDone) => !isDone()))
   }
 
-  change(job: LiveJob, change: Partial<Pick<Job, 'queue' | 'priority'>>): void {
-    this.context.scheduler.updateJob(this.demandOf({ ...job.record, ...change }))
-    this.context.store.jobs.update(Object.assign(job.record, change))
+  change(job: LiveJob, change: Partial<Pick<Job, 'queue' | 'priority' | 'held' | 'steering'>>): void {
+    if (change.queue !== undefined) moveParts(this.context, job, change.queue)
+    Object.assign(job.record, change)
+    renew(this.context, job)
     for (const attempt of job.attempts) this.context.use.accounts.noteTerms(attempt)
-    this.onChanged()
+    this.settle(job)
   }
 
   /** Tells the scheduler which nodes each job now stays off. */
   followHolds(): void {
-    const { scheduler, failures } = this.context
-    for (const { record } of this.live.values()) scheduler.setAvoided(record.id, failures.avoidedBy(record))
-    this.onChanged()
+    const { scheduler, failures, changes } = this.context
+    for (const job of this.live.values())
+      renew(this.context, job, ({ spec, number }) => {
+        const avoids = failures.avoidedBy({ member: job.record.member, spec })
+        return avoids?.join() !== scheduler.demandOf(job.record.id, number)?.avoids?.join()
+      })
+    changes.note('jobs')
+  }
+
+  /** The nodes that a retry could go to instead may have come or gone. */
+  reviewRetries(): void {
+    for (const job of this.live.values())
+      if (job.tasks.retries.size > 0)
+        renew(this.context, job, ({ shuns, queue }) => shuns !== undefined && queue.length > 0)
   }
 
   renameMember(from: string, to: string): void {
@@ -73,36 +105,143 @@ export class Jobs {
   }
 
   reschedule(plan: QueuePlan): void {
+    const { context } = this
     const queues = resolveQueues(plan.root)
-    this.context.scheduler.configure(plan, ({ id }) => this.demandOf(this.record(id), queues))
-    this.onChanged()
+    context.scheduler.configure(plan, ({ id, part }) => {
+      const job = known(this.live.get(id))
+      return demandOf(context, job.record, { ...job.numbered(part), shuns: undefined }, queues)
+    })
+    this.reviewRetries()
+    context.schedule()
+    context.changes.note('jobs')
+  }
+
+  /** Ends a job that has no running task, for a cause outside its tasks. */
+  end(job: LiveJob, ending: JobEnding): void {
+    job.record.ending = ending
+    job.withdraw()
+    this.settle(job)
   }
 
   /** Call after any change to a job's tasks. */
   settle(job: LiveJob): void {
-    const { scheduler, store, clock, changes } = this.context
-    const { record } = job
-    Object.assign(record, job.progress(clock.now()))
+    const { store, changes } = this.context
+    const { record, tasks } = job
+    this.advance(job)
+    Object.assign(record, {
+      state: tasks.overall,
+      succeededTasks: tasks.counts.succeeded,
+      failedTasks: tasks.counts.failed,
+    })
+    if (hasEnded(record.state)) this.retire(job)
     store.jobs.update(record)
     changes.note('jobs')
-    if (!hasEnded(record.state)) return
-    if (record.state === 'succeeded') store.use.noteSuccess(record)
-    scheduler.removeJob(record.id)
-    this.live.delete(record.id)
-    for (const wake of job.waiters) wake()
+    if (job.watchers.length > 0) job.watchers = job.watchers.filter((isDone) => !isDone())
+  }
+
+  /** Calls `onEnd` when the job has ended, which may be now. */
+  whenEnded(record: Job, onEnd: () => void): void {
+    const isDone = () => hasEnded(record.state) && (onEnd(), true)
+    if (!isDone()) known(this.live.get(record.id)).watchers.push(isDone)
   }
 
   async wait(ids: number[]): Promise<Pick<Job, 'id' | 'state'>[]> {
     const records = ids.map((id) => this.record(id))
-    for (const id of ids) {
-      const job = this.live.get(id)
-      if (job) await new Promise<void>((wake) => job.waiters.push(wake))
-    }
+    await Promise.all(records.map((record) => new Promise<void>((wake) => this.whenEnded(record, wake))))
     return records.map(({ id, state }) => ({ id, state }))
   }
 
-  private onChanged(): void {
-    this.context.schedule()
-    this.context.changes.note('jobs')
+  close(): void {
+    this.live.clear()
+  }
+
+  private retire(job: LiveJob): void {
+    const { store, clock } = this.context
+    const { record, tasks, outline } = job
+    record.endedAt = tasks.counts.cancelled > 0 ? clock.now() : tasks.lastEndedAt
+    // A node may report an end long after it, and its files should not be old on arrival.
+    if (tasks.lastEndedAt > 0) record.filesAt = clock.now()
+    if (record.state === 'succeeded' && outline.stages.length === 1) store.use.noteSuccess(record)
+    for (const id of job.archives) store.archives.noteUse(id, clock.now())
+    withdrawParts(this.context, job)
+    this.live.delete(record.id)
+    this.context.alerts.onJobEnded(record)
+  }
+
+  /** Begins a pipeline's next stage, or gives up after one that failed, and offers whatever may start. */
+  private advance(job: LiveJob): void {
+    const { record, tasks } = job
+    if (!record.spec.driver && tasks.counts.waiting + tasks.counts.running > 0) {
+      const stage = this.currentStage(job)
+      const later = record.taskCount - stage.first - stage.count
+      if (stage !== job.begun) {
+        job.begun = stage
+        const hasInputs =
+          stage.first === 0 || (stage.inputs && this.context.store.archives.find(stage.inputs.id))
+        if (hasInputs || tasks.counts.running > 0) job.open(stage)
+        else this.fetchInputs(job, stage)
+      }
+      if (later > 0 && tasks.counts.running === 0 && tasks.counts.waiting === later) {
+        record.ending = notice('stageFailed', {
+          stage: stage.spec.stage ?? '',
+          tasks: stage.first + stage.count - tasks.counts.succeeded,
+        })
+        job.withdraw()
+      }
+    }
+    offer(this.context, job)
+  }
+
+  /** All before it have succeeded, and none after it has begun. */
+  private currentStage({ outline, tasks }: LiveJob): Stage {
+    return outline.stageAt(tasks.counts.succeeded)
+  }
+
+  private followDependencies(job: LiveJob): void {
+    for (const { id, on } of job.record.spec.after ?? []) {
+      const other = this.record(id)
+      const judge = (state: Job['state']) => {
+        job.awaited.delete(id)
+        if (on === 'end' || state === 'succeeded' || job.tasks.isCutShort) return
+        job.record.ending = notice('dependencyFailed', { id, state })
+        job.withdraw()
+      }
+      if (hasEnded(other.state)) judge(other.state)
+      else {
+        job.awaited.add(id)
+        // In a turn of its own, or a long chain of failures would be as deep a recursion.
+        this.context.clock.soon(() => {
+          const awaited = this.isLive(job) ? this.record(id) : undefined
+          if (awaited)
+            this.whenEnded(awaited, (state = awaited.state) => this.later(job, 0, () => judge(state)))
+        })
+      }
+    }
+  }
+
+  private later(job: LiveJob, time: number, work: () => void): void {
+    const { clock } = this.context
+    const wake = () => {
+      if (!this.isLive(job)) return
+      if (clock.now() < time) return this.later(job, time, work)
+      work()
+      this.settle(job)
+    }
+    if (time <= clock.now()) clock.soon(wake)
+    else clock.after(Math.min(LONGEST_TIMER_MS, time - clock.now()), wake)
+  }
+
+  private storedOutline(record: Job): Outline {
+    const { stages } = this.context.store
+    return new Outline(record.id, stages.of(record), stages)
+  }
+
+  private storedTasks(record: Job): TaskStates {
+    const { attempts, stages } = this.context.store
+    return new TaskStates(
+      record,
+      attempts.outcomesOf(record.id),
+      record.spec.driver ? stages.releasedOf(record.id) : [],
+    )
   }
 }

@@ -1,7 +1,9 @@
+import { isSlurmScript } from '../../model/command'
 import { GRACE_SECONDS } from '../../model/job'
-import { nodePath } from '../../model/node'
+import { asksFolder, attemptFolder, nodePath, workFolder } from '../../model/node'
+import { commandWith, variablesFor } from '../../model/parameters'
 import { formatCpus } from '../../model/units'
-import type { Allowance, LaunchOrder } from '../../nodes/executor'
+import type { Allowance, LaunchOrder, Readying } from '../../nodes/executor'
 import type { LiveAttempt } from './live-job'
 
 export function allowanceOf({ record, booking }: LiveAttempt): Allowance {
@@ -14,29 +16,59 @@ export function allowanceOf({ record, booking }: LiveAttempt): Allowance {
   }
 }
 
-export function launchOrder(attempt: LiveAttempt): LaunchOrder {
-  const { record, booking } = attempt
-  const [{ id, member, spec }, node] = [attempt.job.record, attempt.node.record]
+/** Only a script written for Slurm gets more than its index, since some libraries act on the rest. */
+function slurmVariables(
+  { record, job, stage: { spec, count }, node }: LiveAttempt,
+  index: number,
+): Record<string, string> {
+  const id = String(record.jobId)
+  const ofArray = spec.sweep && { SLURM_ARRAY_TASK_ID: String(index) }
+  if (!isSlurmScript(spec.command)) return { ...ofArray }
+  return {
+    ...(ofArray && { ...ofArray, SLURM_ARRAY_JOB_ID: id, SLURM_ARRAY_TASK_COUNT: String(count) }),
+    // Scripts name scratch folders after it, so each task needs its own.
+    SLURM_JOB_ID: ofArray ? `${id}_${index}` : id,
+    SLURM_JOB_NAME: job.record.name,
+    SLURM_CPUS_PER_TASK: String(Math.ceil(spec.request.cpuMilli / 1000)),
+    SLURM_SUBMIT_DIR: workFolder(record, spec.workdir, node.record.home),
+  }
+}
+
+export function launchOrder(attempt: LiveAttempt, environment: Readying['environment']): LaunchOrder {
+  const { record, booking, job, stage } = attempt
+  const [{ spec }, node] = [stage, attempt.node.record]
   const { strictMemory, logLimitMiB } = booking.seat.leaf.queue.settings
+  const [index, parameters] = [
+    job.outline.indexAt(record.position),
+    job.outline.parametersAt(record.position),
+  ]
+  const readying = { upload: spec.upload?.id, inputs: stage.inputs?.id, environment, setup: spec.setup }
   return {
     attemptId: record.id,
     bootId: record.bootId,
-    jobId: id,
-    member,
-    command: spec.command,
+    jobId: record.jobId,
+    member: job.record.member,
+    command: commandWith(spec.command, parameters),
+    readying: spec.driver || Object.values(readying).some(Boolean) ? readying : undefined,
     workdir: spec.workdir && nodePath(spec.workdir, node.home),
     env: {
       // Python would otherwise hold its output back, because a log is not a terminal.
       PYTHONUNBUFFERED: '1',
+      ...slurmVariables(attempt, index),
       ...spec.env,
+      ...variablesFor(spec, parameters),
       // Empty hides every card. Numbers would not do, since CUDA may count them differently.
       CUDA_VISIBLE_DEVICES: record.grant.cards.join(),
-      LABYARD_JOB_ID: String(id),
-      LABYARD_INDEX: String(record.taskIndex),
+      LABYARD_JOB_ID: String(record.jobId),
+      LABYARD_INDEX: String(index),
+      LABYARD_TASKS: String(stage.count),
       LABYARD_NODE: node.name,
       LABYARD_CPUS: formatCpus(spec.request.cpuMilli),
       LABYARD_MEMORY_MIB: String(spec.request.memoryMiB),
       ...(spec.gpuMemoryMiB && { LABYARD_GPU_MEMORY_MIB: String(spec.gpuMemoryMiB) }),
+      ...(spec.stage !== undefined && { LABYARD_STAGE: spec.stage }),
+      ...((spec.driver || stage.inputs) && { LABYARD_INPUTS: `${attemptFolder(record)}/inputs` }),
+      ...(spec.driver && { LABYARD_ASKS: asksFolder(record) }),
     },
     timeLimitSeconds: spec.timeLimitSeconds,
     graceSeconds: GRACE_SECONDS,

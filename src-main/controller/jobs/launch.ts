@@ -5,6 +5,9 @@ import { launchOrder } from './launch-order'
 import type { LiveAttempt } from './live-job'
 import { stopForGood } from './orders'
 
+/** What is `undecided` is settled by an event or by the next reconciliation. */
+export type LaunchOutcome = 'started' | 'notStarted' | 'noSnapshot' | 'undecided'
+
 /** Someone may have started on a card since it was last read. */
 async function stillHasCards(
   { scheduler }: Context,
@@ -16,24 +19,49 @@ async function stillHasCards(
   return attempt.record.cause === null && scheduler.recheckCards(attempt.booking, gpus.cards)
 }
 
-/** Sends one attempt to its node. What is `undecided` is settled by an event or by the next reconciliation. */
+/** False if the controller no longer has the archive. */
+export async function supply(
+  { store, changes }: Context,
+  attempt: LiveAttempt,
+  executor: Executor,
+  id: string,
+): Promise<boolean> {
+  const content = store.archives.contentOf(id)
+  if (!content) return false
+  await executor.files.supply(content, (fraction) => {
+    if (attempt.launching) attempt.sent = fraction
+    changes.note('jobs')
+    return attempt.record.cause === null
+  })
+  return true
+}
+
 export async function launchOnNode(
   context: Context,
   attempt: LiveAttempt,
   executor: Executor,
-): Promise<'started' | 'notStarted' | 'undecided'> {
-  const { record, job, node } = attempt
+): Promise<LaunchOutcome> {
+  const { record, stage, node } = attempt
+  const { environment, upload } = stage.spec
   attempt.launching = true
   try {
     // The id must be on disk before the node hears of it, or a crash here would run the task again under another.
     await context.store.committed()
-    if (job.record.cancelRequested) {
+    if (record.intent === 'cancel') {
       stopForGood(executor, record.id)
       return 'undecided'
     }
+    const place = environment && (await context.requirements.placeOn(node, executor, environment))
+    if (environment && !place) return place === null ? 'notStarted' : 'undecided'
+    for (const archive of [upload, stage.inputs])
+      if (archive && !(await supply(context, attempt, executor, archive.id))) return 'noSnapshot'
     if (record.grant.cards.length > 0 && !(await stillHasCards(context, attempt, executor)))
       return 'notStarted'
-    await executor.launch(launchOrder(attempt))
+    // It may have been given up, and its folder cleaned away, while its files were on their way.
+    if (record.cause) return 'undecided'
+    await executor.launch(
+      launchOrder(attempt, environment && place ? { ...place, kind: environment.kind } : undefined),
+    )
     return 'started'
   } catch (error) {
     const problem = problemOf(error)
@@ -42,5 +70,6 @@ export async function launchOnNode(
     return 'notStarted'
   } finally {
     attempt.launching = false
+    attempt.sent = undefined
   }
 }

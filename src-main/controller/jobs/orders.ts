@@ -15,13 +15,13 @@ export function stopForGood(executor: Executor, attemptId: string): void {
 
 /** Tells a node what is wanted of an attempt, if that is anything but running on as it is. */
 export function sendIntent(
-  { record, job, booking }: LiveAttempt,
+  { record, booking }: LiveAttempt,
   executor: Executor | undefined,
   isPausedThere: boolean,
 ): void {
   if (!executor || record.cause) return
   const { warningSignal, graceSeconds } = booking.seat.leaf.queue.settings
-  if (job.record.cancelRequested) stopForGood(executor, record.id)
+  if (record.intent === 'cancel') stopForGood(executor, record.id)
   else if (record.intent === 'preempt')
     executor.stop(record.id, warningSignal, graceSeconds).catch(leaveToReconciliation)
   else if (record.intent === 'pause')

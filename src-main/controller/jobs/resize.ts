@@ -10,11 +10,12 @@ export async function resize(
   { id, task, ...change }: ValidInput<'jobs.resize'>,
 ): Promise<void> {
   const { scheduler, store, clock, use, changes, schedule } = lab.context
+  const position = task === undefined ? undefined : lab.jobs.outlineOf(lab.jobs.record(id)).positionOf(task)
   const running = [...(lab.jobs.live.get(id)?.attempts ?? [])].filter(
-    ({ record, booking }) => booking.state !== 'leaving' && (task ?? record.taskIndex) === record.taskIndex,
+    ({ record, booking }) => booking.state !== 'leaving' && (position ?? record.position) === record.position,
   )
   const [attempt] = running
-  if (!attempt) throw new Refusal('notRunning', { id, task })
+  if (!attempt) throw new Refusal('notRunning', { id, task: task?.toString() })
   if (running.length > 1) throw new Refusal('whichTask', { id }, 'task')
   const { record, booking, node } = attempt
   const { executor } = node
@@ -29,7 +30,7 @@ export async function resize(
     size: { cpuMilli, memoryMiB },
   }
   attempt.isSizeSent = false
-  store.jobs.updateAttempt(record)
+  store.attempts.update(record)
   use.accounts.noteTerms(attempt)
   audit(notice('jobResized', { id, size: { cpuMilli, memoryMiB, gpus: 0 } }))
   changes.note('jobs')

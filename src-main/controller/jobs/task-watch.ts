@@ -19,26 +19,31 @@ export function judge(
 ): void {
   if (attempt.isJudged) return
   attempt.isJudged = true
-  failures.onVerdict(attempt.job.record, attempt.node.record.id, verdict)
+  failures.onVerdict({ ...attempt.job.record, spec: attempt.stage.spec }, attempt.node.record.id, verdict)
 }
 
 /** Takes an attempt's part of a reading to all that follow its use. */
 export function observeAttempt(context: Context, attempt: LiveAttempt, reading: Reading): void {
-  const { record, job, booking } = attempt
+  const {
+    record,
+    job,
+    booking,
+    stage: { spec },
+  } = attempt
   const now = context.clock.now()
   const measured = reading.tasks[record.id]
   if (!measured) return void (attempt.usage = null)
 
   if (reading.cards.length > 0) attempt.gpus ??= new GpuWitness()
-  const isShare = job.record.spec.gpuMemoryMiB !== undefined
+  const isShare = spec.gpuMemoryMiB !== undefined
   const usage = (attempt.usage = {
     ...measured,
     ...attempt.gpus?.observe(record, isShare, reading.cards, now),
   })
   context.scheduler.observeUse(booking, usage)
-  if (attempt.isJudged) context.failures.onStillRunning(job.record, record.nodeId)
+  if (attempt.isJudged) context.failures.onStillRunning({ member: job.record.member, spec }, record.nodeId)
   else if (now - record.startedAt >= INSTANT_MS) judge(context, attempt, 'worked')
   if (usage.memoryMiB <= (record.peakMemoryMiB ?? -1)) return
   record.peakMemoryMiB = usage.memoryMiB
-  context.store.jobs.updateAttempt(record)
+  context.store.attempts.update(record)
 }

@@ -1,5 +1,6 @@
 import type { Clock } from '../../model/clock'
-import { commandLine, requiredNode, type Job } from '../../model/job'
+import { commandLine } from '../../model/command'
+import { requiredNode, type Job } from '../../model/job'
 
 /** A task that fails sooner than this has hardly begun. */
 export const INSTANT_MS = 5000
@@ -10,6 +11,9 @@ const LONGEST_HOLD_MS = 900_000
 /** What happened longer ago than this says nothing about a node now. */
 const MEMORY_MS = 2 * LONGEST_HOLD_MS
 const MOST_REMEMBERED = 2000
+
+/** A member's tasks with one spec. */
+type Work = Pick<Job, 'member' | 'spec'>
 
 export type Verdict = 'worked' | 'failed' | 'neither'
 
@@ -30,7 +34,7 @@ interface Kind {
 }
 
 /** A member's runs of one command in one folder, which differ at most in their numbers. */
-const kindOf = ({ member, spec }: Job): string =>
+const kindOf = ({ member, spec }: Work): string =>
   JSON.stringify([
     member,
     spec.workdir,
@@ -38,7 +42,7 @@ const kindOf = ({ member, spec }: Job): string =>
     commandLine(spec.command).slice(0, 1000).replace(/\d+/g, ''),
   ])
 
-const isPinned = ({ spec }: Job): boolean => requiredNode(spec.placement) !== undefined
+const isPinned = ({ spec }: Work): boolean => requiredNode(spec.placement) !== undefined
 
 /**
  * Keeps a broken node from eating a queue by failing its tasks at once. Work that keeps failing on one node stays
@@ -55,7 +59,7 @@ export class Failures {
   ) {}
 
   /** A task that runs on and on keeps showing that its work can be done. */
-  onStillRunning(job: Job, nodeId: string): void {
+  onStillRunning(job: Work, nodeId: string): void {
     this.kindOf(job).workedAt.set(nodeId, this.clock.now())
   }
 
@@ -67,7 +71,7 @@ export class Failures {
   }
 
   /** The nodes that the job's tasks stay off for now. */
-  avoidedBy(job: Job): string[] | undefined {
+  avoidedBy(job: Work): string[] | undefined {
     if (this.held.size === 0 || isPinned(job)) return undefined
     const runs = [...(this.kinds.get(kindOf(job))?.runs ?? [])]
     const nodes = runs.filter(([, run]) => run.heldUntil).map(([nodeId]) => nodeId)
@@ -152,7 +156,7 @@ export class Failures {
     this.lab.onChange()
   }
 
-  private kindOf(job: Job): Kind {
+  private kindOf(job: Work): Kind {
     const key = kindOf(job)
     const kind = this.kinds.get(key) ?? {
       member: job.member,

@@ -15,7 +15,7 @@ const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 30_000
 const UNHEALTHY_MS = 30_000
 /** Trying these again would not help, and could get the account banned. */
-const NEEDS_THE_ADMIN: NoticeCode[] = [
+export const NEEDS_THE_ADMIN: NoticeCode[] = [
   'hostKeyChanged',
   'loginRefused',
   'passphraseNeeded',
@@ -27,6 +27,7 @@ const NEEDS_THE_ADMIN: NoticeCode[] = [
 export interface TaskKeeper {
   moveRestartable(node: LiveNode): void
   onEnded(node: LiveNode, end: AttemptEnd): void
+  onAsked(node: LiveNode, attemptId: string): void
   onReading(node: LiveNode, reading: Reading): void
   reconcile(node: LiveNode, executor: Executor): Promise<void>
 }
@@ -207,6 +208,7 @@ export class LiveNode {
     try {
       executor = await connector.connect(this.record, {
         onEnded: (end) => this.tasks.onEnded(this, end),
+        onAsked: (attemptId) => this.tasks.onAsked(this, attemptId),
         onDisconnected: fail,
       })
       await poll(executor)

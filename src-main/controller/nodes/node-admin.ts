@@ -79,7 +79,7 @@ export class NodeAdmin {
     const node = this.fleet.named(name)
     const { record } = node
     const root = rootOf(record)
-    const hasOutputs = this.context.store.jobs.hasAttemptsOn(record.id)
+    const hasOutputs = this.context.store.attempts.hasAnyOn(record.id)
 
     let reached = true
 

@@ -47,6 +47,6 @@ export function historyOf({ context, fleet, jobs }: Lab, { of, range }: ValidInp
   }
   const end = jobs.record(of.job).endedAt ?? now
   // The job's own start is that of its latest attempt.
-  const start = store.jobs.attemptsOfTask(of.job, 0)[0]?.startedAt ?? end
+  const start = store.attempts.of(of.job, 0, 1)[0]?.startedAt ?? end
   return use.series.between('job', of.job, Math.max(Math.min(start, end), end - length), end)
 }

@@ -1,25 +1,19 @@
 import type { ValidInput } from '../../contract/inputs'
-import type { JobDetail, JobSummary, TaskView } from '../../contract/views'
-import type { Card } from '../../model/gpu'
-import {
-  endedState,
-  ENDED_STATES,
-  hasEnded,
-  JOB_STATES,
-  type Attempt,
-  type Job,
-  type JobState,
-} from '../../model/job'
-import { attemptFolder, nodePath } from '../../model/node'
-import { notice, type Notice } from '../../model/notices'
+import type { JobDetail, JobSummary } from '../../contract/job-views'
+import { ENDED_STATES, hasEnded, JOB_STATES, type Job, type JobSpec, type JobState } from '../../model/job'
+import { known } from '../../model/known'
+import type { Notice } from '../../model/notices'
+import { findQueue } from '../../model/queues/routing'
 import { maySeeInside } from '../access'
 import type { Call } from '../call'
-import type { LiveAttempt } from '../jobs/live-job'
+import { endingOfJob } from '../jobs/ending'
+import { whyWaiting } from '../jobs/waits'
 import type { Lab } from '../lab'
 import { jobUse } from '../use/views'
+import { discreetly, liveState, taskViews } from './tasks'
 
-const liveState = ({ node, record }: LiveAttempt): JobState =>
-  !node.executor ? 'unknown' : record.intent === 'pause' ? 'paused' : 'running'
+/** A search reads this many jobs in a turn, so that a long history holds nothing else up. */
+const SEARCHED_AT_ONCE = 10_000
 
 /** A job is as alive as its liveliest task. One whose tasks are all out of reach may have ended in any way. */
 function stateOf(lab: Lab, job: Job): JobState {
@@ -39,120 +33,96 @@ function warningOf(lab: Lab, job: Job): Notice | null {
 }
 
 function summaryOf({ lab, caller }: Call, job: Job): JobSummary {
-  const { id, queue, member, priority, taskCount, cancelRequested, submittedAt, startedAt, endedAt, spec } =
-    job
-  const { store, scheduler, clock } = lab.context
+  const { id, queue, member, priority, taskCount, succeededTasks, failedTasks, held, files, spec } = job
+  const { cancelRequested, submittedAt, startedAt, endedAt } = job
+  const [live, isInsider] = [lab.jobs.live.get(id), maySeeInside(caller, job)]
+  const progress = job.steering?.progress
   return {
-    ...{ id, queue, member, priority, taskCount, cancelRequested, submittedAt, startedAt, endedAt },
-    name: maySeeInside(caller, job) ? job.name : '',
+    ...{ id, queue, member, priority, taskCount, succeededTasks, failedTasks, held, files },
+    ...{ cancelRequested, submittedAt, startedAt, endedAt },
+    name: isInsider ? job.name : '',
     state: stateOf(lab, job),
     request: spec.request,
     gpuMemoryMiB: spec.gpuMemoryMiB,
     warning: warningOf(lab, job),
     restartable: spec.restartable,
-    nodes: startedAt === null ? [] : store.jobs.nodeNamesOf(id),
-    waiting: scheduler.whyWaiting(id, clock.now()),
+    nodes: startedAt === null ? [] : lab.context.store.attempts.nodeNamesOf(id),
+    waiting: discreetly(live ? whyWaiting(lab.context, live) : null, isInsider),
+    ending: discreetly(endingOfJob(lab, job), isInsider),
+    progress: progress ? { ...progress, message: isInsider ? progress.message : '' } : null,
   }
 }
 
-function endingOf(
-  { cause, exitCode, nodeName: node, grant, stoppedAtMiB }: Attempt,
-  { spec }: Job,
-): Notice | null {
-  const memory = { heldMiB: stoppedAtMiB, askedMiB: (grant.size ?? spec.request).memoryMiB }
-  switch (cause) {
-    case null:
-      return null
-    case 'exited':
-      return notice(cause, { code: exitCode ?? 0 })
-    case 'cancelled':
-      return notice(cause, {})
-    case 'timeLimit':
-      return notice(cause, { seconds: spec.timeLimitSeconds ?? 0 })
-    case 'outOfMemory':
-      return notice(cause, { ...memory, node })
-    case 'memoryLimit':
-    case 'virtualLimit':
-      return notice(cause, memory)
-    case 'noFolder':
-      return notice(cause, { folder: spec.workdir ?? '', node })
-    case 'preempted':
-    case 'rebooted':
-    case 'vanished':
-    case 'lost':
-      return notice(cause, { node })
-  }
-}
-
-function grantOf(
-  { grant: { size, cards, cores } }: Attempt,
-  { spec }: Job,
-  known: Card[] = [],
-): TaskView['grant'] {
-  const { cpuMilli, memoryMiB } = size ?? spec.request
-  return {
-    cpuMilli,
-    memoryMiB,
-    cards,
-    cores,
-    gpus: known.filter(({ uuid }) => cards.includes(uuid)).map(({ index }) => index),
-  }
-}
-
-function taskOf({ lab, caller }: Call, job: Job, index: number, attempts: Attempt[]): TaskView {
-  const attempt = attempts.at(-1)
-  const node = attempt && lab.fleet.byId(attempt.nodeId)
-  const live = node && lab.attempts.on(node).get(attempt.id)
-  const { workdir } = job.spec
-  const isInsider = maySeeInside(caller, job)
-  const state = live ? liveState(live) : attempt ? endedState(attempt) : 'waiting'
-  return {
-    index,
-    state: state === 'waiting' && job.cancelRequested ? 'cancelled' : state,
-    attempts: attempts.length,
-    node: attempt?.nodeName ?? null,
-    folder:
-      attempt && isInsider
-        ? nodePath(workdir ?? `${attemptFolder(attempt)}/work`, node?.record.home ?? '~')
-        : null,
-    exitCode: attempt?.exitCode ?? null,
-    ending: attempt && (isInsider || attempt.cause !== 'noFolder') ? endingOf(attempt, job) : null,
-    startedAt: attempt?.startedAt ?? null,
-    endedAt: attempt?.endedAt ?? null,
-    unknownSince: live?.node.unreachableSince ?? null,
-    grant: attempt ? grantOf(attempt, job, node?.record.machine.cards) : null,
-    warnings: live?.gpus?.warnings ?? [],
-    usage: live?.usage ?? null,
-    peakMemoryMiB: attempt?.peakMemoryMiB ?? null,
-    cpuSeconds: attempt?.cpuSeconds ?? null,
-  }
-}
-
-export function jobDetail(call: Call, id: number): JobDetail {
-  const job = call.lab.jobs.record(id)
-  const byTask = Array.from({ length: job.taskCount }, (): Attempt[] => [])
-  for (const attempt of call.lab.context.store.jobs.attemptsOf(id)) byTask[attempt.taskIndex]?.push(attempt)
-  const tasks = byTask.map((attempts, index) => taskOf(call, job, index, attempts))
+export function jobDetail(call: Call, { id, task, limit = Infinity }: ValidInput<'jobs.show'>): JobDetail {
+  const { lab, caller } = call
+  const job = lab.jobs.record(id)
+  const outline = lab.jobs.outlineOf(job)
+  const { first, count } = task === undefined ? { first: 0, count: job.taskCount } : outline.span(task)
+  const failure = job.failedTasks > 0 ? lab.context.store.attempts.firstFailureOf(id) : undefined
+  const tasks = taskViews(call, job, { first, count: Math.min(count, limit) })
+  const seen = (spec: JobSpec) => (maySeeInside(caller, job) ? spec : null)
+  const stages = [...new Set(tasks.flatMap(({ stage }) => stage ?? []))].map((name) => {
+    const { spec } = known(outline.named(name))
+    return { name, request: spec.request, spec: seen(spec) }
+  })
   return {
     ...summaryOf(call, job),
-    spec: maySeeInside(call.caller, job) ? job.spec : null,
-    tasks,
-    use: jobUse(call.lab, id),
+    ...{ spec: seen(job.spec), tasks, stages },
+    firstFailure: failure ? outline.nameAt(failure.position) : null,
+    use: jobUse(lab, id),
   }
 }
 
-export function jobList(call: Call, input: ValidInput<'jobs.list'>): JobSummary[] {
-  const { lab } = call
-  const { states = [...JOB_STATES], before = Number.MAX_SAFE_INTEGER, limit } = input
+async function search(call: Call, input: ValidInput<'jobs.list'>, states: JobState[]): Promise<Job[]> {
+  const { lab, caller } = call
+  const { store, clock, scheduler } = lab.context
+  const { queues } = scheduler.ledger
+  // A queue that has been deleted can still be named in full.
+  const queue =
+    !input.queue || input.queue.startsWith('root.') ? input.queue : findQueue(queues, input.queue).path
+  const stored = states.some((state) => state === 'paused' || state === 'unknown')
+    ? [...states, 'running' as const]
+    : states
+  const found: Job[] = []
+  for (
+    let before = Math.min(input.before ?? Infinity, store.jobs.lastId() + 1);
+    before > 1 && found.length < input.limit;
+  ) {
+    const from = before - SEARCHED_AT_ONCE
+    const among = {
+      states: stored,
+      from,
+      before,
+      limit: input.limit,
+      seer: caller.admin ? null : caller.name,
+    }
+    const page = store.jobs.matching({ ...input, queue }, among)
+    found.push(...page.filter((job) => states.includes(stateOf(lab, job))))
+    before = page[input.limit - 1]?.id ?? from
+    await new Promise<void>((resolve) => clock.soon(resolve))
+  }
+  return found.map(({ id }) => lab.jobs.record(id))
+}
+
+function newest(
+  { lab }: Call,
+  { before = Number.MAX_SAFE_INTEGER, limit }: ValidInput<'jobs.list'>,
+  states: JobState[],
+): Job[] {
   const live = states.every(hasEnded) ? [] : [...lab.jobs.live.values()].map(({ record }) => record)
-  const unfinished = live.filter((job) => job.id < before && states.includes(stateOf(lab, job))).slice(-limit)
+  const unfinished = live.filter((job) => job.id < before && states.includes(stateOf(lab, job)))
   const ended = lab.context.store.jobs.newest(
     ENDED_STATES.filter((state) => states.includes(state)),
     before,
     limit,
   )
-  return [...unfinished, ...ended]
-    .sort((a, b) => b.id - a.id)
-    .slice(0, limit)
-    .map((job) => summaryOf(call, job))
+  return [...unfinished, ...ended].sort((a, b) => b.id - a.id)
+}
+
+export async function jobList(call: Call, input: ValidInput<'jobs.list'>): Promise<JobSummary[]> {
+  const { states = [...JOB_STATES], text, member, queue, node, files } = input
+  const jobs = [text, member, queue, node, files].some(Boolean)
+    ? await search(call, input, states)
+    : newest(call, input, states)
+  return jobs.slice(0, input.limit).map((job) => summaryOf(call, job))
 }

@@ -10,15 +10,13 @@ const NETWORK_FAULTS: (NoticeCode | undefined)[] = [
   'notSsh',
 ]
 
-export function labStatus({ context, fleet }: Lab): LabStatus {
+export function labStatus({ context, fleet, jobs }: Lab): LabStatus {
   const nodes = fleet.all()
   const remote = nodes.filter(({ record }) => record.ssh && !record.lost)
   const partitions = context.scheduler.ledger.partitions()
   const runningTasks = partitions.reduce((sum, { root }) => sum + root.runningTasks, 0)
-  const waitingTasks = partitions.reduce(
-    (sum, { root, isForGuests }) => sum + (isForGuests ? 0 : root.waitingTasks),
-    0,
-  )
+  let waitingTasks = 0
+  for (const { record, tasks } of jobs.live.values()) if (!record.held) waitingTasks += tasks.counts.waiting
   return {
     pid: context.host.pid,
     dataFolder: context.host.dataFolder,
@@ -26,7 +24,7 @@ export function labStatus({ context, fleet }: Lab): LabStatus {
     readyNodes: nodes.filter(({ state }) => state === 'ready').length,
     runningTasks,
     waitingTasks,
-    hasJobs: !context.store.jobs.isEmpty(),
+    hasJobs: context.store.jobs.lastId() > 0,
     networkDown: remote.length > 0 && remote.every(({ problem }) => NETWORK_FAULTS.includes(problem?.code)),
     canUseThisComputer: context.connector.canUseThisComputer && nodes.every(({ record }) => record.ssh),
   }

@@ -91,22 +91,24 @@ export function nodeView(lab: Lab, node: LiveNode): NodeView {
 }
 
 export function nodeDetail({ lab, caller }: Call, node: LiveNode): NodeDetail {
-  const tasks = [...lab.attempts.on(node).values()].map(({ job: { record }, booking, usage, gpus }) => {
-    return {
-      jobId: record.id,
-      jobName: maySeeInside(caller, record) ? record.name : '',
-      member: record.member,
-      request: { ...booking.request, gpus: record.spec.request.gpus },
-      gpuMemoryMiB: record.spec.gpuMemoryMiB,
-      restartable: record.spec.restartable,
-      usage,
-      warnings: gpus?.warnings ?? [],
-    }
-  })
+  const tasks = [...lab.attempts.on(node).values()].map(
+    ({ job: { record }, stage: { spec }, booking, usage, gpus }) => {
+      return {
+        jobId: record.id,
+        jobName: maySeeInside(caller, record) ? record.name : '',
+        member: record.member,
+        request: { ...booking.request, gpus: spec.request.gpus },
+        gpuMemoryMiB: spec.gpuMemoryMiB,
+        restartable: spec.restartable,
+        usage,
+        warnings: gpus?.warnings ?? [],
+      }
+    },
+  )
   return {
     ...nodeView(lab, node),
     tasks,
     protections: node.reading ? protectionsOf(node.record, node.reading.abilities) : [],
-    hasOutputs: lab.context.store.jobs.hasAttemptsOn(node.record.id),
+    hasOutputs: lab.context.store.attempts.hasAnyOn(node.record.id),
   }
 }

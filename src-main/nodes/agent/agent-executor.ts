@@ -1,22 +1,27 @@
 import type { Card, GpuReading } from '../../model/gpu'
 import { LOG_CHUNK_BYTES } from '../../model/job'
-import { attemptFolder } from '../../model/node'
 import { problemOf, Refusal } from '../../model/notices'
 import {
   bareEnd,
   type Allowance,
   type AttemptEnd,
+  type CondaEnvironment,
+  type DriverAnswer,
+  type DriverAsk,
   type Executor,
   type ExecutorEvents,
   type LaunchOrder,
-  type LogBytes,
+  type LogSearch,
   type Reconciliation,
 } from '../executor'
 import type { WarningSignal } from '../../model/queues/config'
 import type { Reading } from '../../model/reading'
+import { AgentFiles } from './agent-files'
 import { AgentChannel, lastLine } from './channel'
+import { Finder } from './finder'
 import { install } from './installation'
 import { Launcher } from './launcher'
+import { readLog, searchLog } from './logs'
 import { NodeClock } from './node-clock'
 import { Probes } from './probes'
 import { Reader } from './reader'
@@ -29,6 +34,8 @@ const NOT_FOUND = 3
 
 /** Runs tasks through the shell agent, over SSH or on this computer. */
 export class AgentExecutor implements Executor {
+  readonly files: AgentFiles
+  private readonly finder: Finder
   private readonly probes: Probes
   private readonly reader: Reader
   private readonly clock: NodeClock
@@ -40,16 +47,19 @@ export class AgentExecutor implements Executor {
     private readonly link: Link,
     private readonly channel: AgentChannel,
     readonly bootId: string,
-    cards: Card[],
+    { root, cards }: { root: string; cards: Card[] },
     events: ExecutorEvents,
   ) {
     this.clock = new NodeClock(bootId)
-    this.launcher = new Launcher(channel)
+    this.launcher = new Launcher(channel, root)
+    this.files = new AgentFiles(link, root, bootId)
     this.probes = new Probes(channel)
+    this.finder = new Finder(this.probes)
     this.reader = new Reader(channel, this.probes, this.clock, cards)
     channel.onEvent = (line) => {
       const end = this.noteEnd(line)
       if (end) events.onEnded(end)
+      else if (line.startsWith('asked ')) events.onAsked(line.slice('asked '.length))
       else this.probes.onEvent(line)
     }
     channel.onBroken = (error) => {
@@ -67,7 +77,7 @@ export class AgentExecutor implements Executor {
   ): Promise<AgentExecutor> {
     await install(channel, root)
     const bootId = lastLine(await channel.text('attach', root, scriptsVersion()))
-    return new AgentExecutor(link, channel, bootId, cards, events)
+    return new AgentExecutor(link, channel, bootId, { root, cards }, events)
   }
 
   launch(order: LaunchOrder): Promise<void> {
@@ -86,8 +96,31 @@ export class AgentExecutor implements Executor {
     await this.channel.text('resize', attemptId, memoryMiB, virtualMiB, cores.join())
   }
 
-  async discard(attemptId: string): Promise<void> {
-    await this.channel.text('discard', attemptId)
+  has(path: string): Promise<boolean | undefined> {
+    return this.finder.has(path)
+  }
+
+  environments(): Promise<CondaEnvironment[] | undefined> {
+    return this.finder.environments()
+  }
+
+  async asks(folder: string): Promise<DriverAsk[]> {
+    const fields = (await this.requestFile('asks', folder))?.toString().split('\0').slice(0, -1) ?? []
+    const asks: DriverAsk[] = []
+    for (let at = 0; at + 1 < fields.length;) {
+      const [name = '', count] = [fields[at], Number(fields[at + 1])]
+      if (!/^\d+:\d+$/.test(name) || !Number.isInteger(count) || count < 0) break
+      asks.push({ path: `${folder}/${name}`, words: fields.slice(at + 2, (at += 2 + count)) })
+    }
+    return asks
+  }
+
+  async answer({ path }: DriverAsk, { status, isError, text, archive = '' }: DriverAnswer): Promise<void> {
+    await this.requestFile(
+      'answer',
+      path,
+      `${status} ${isError ? 'error' : 'out'} ${archive}\n${text.replaceAll('\0', '')}`,
+    )
   }
 
   async reconcile(attemptIds: string[]): Promise<Reconciliation> {
@@ -109,12 +142,12 @@ export class AgentExecutor implements Executor {
     return this.reader.gpus.settled(uuids)
   }
 
-  async readLog(attempt: { root: string; id: string }, from: number): Promise<LogBytes | null> {
-    const body = await this.requestFile('log', `${attemptFolder(attempt)}/log`, from, LOG_CHUNK_BYTES)
-    if (!body) return null
-    const headerEnd = body.indexOf('\n')
-    const [size = 0, offset = 0] = body.toString('latin1', 0, headerEnd).split(' ').map(Number)
-    return { bytes: body.subarray(headerEnd + 1), offset, size }
+  readLog(attempt: { root: string; id: string }, from: number, length = LOG_CHUNK_BYTES) {
+    return readLog(this.requestFile.bind(this), attempt, from, length)
+  }
+
+  searchLog(attempt: { root: string; id: string }, search: LogSearch) {
+    return searchLog(this.requestFile.bind(this), attempt, search)
   }
 
   async listFolders(folder: string): Promise<{ path: string; folders: string[] }> {
@@ -127,6 +160,7 @@ export class AgentExecutor implements Executor {
   close(): void {
     this.channel.close()
     this.probes.close()
+    this.files.close()
     this.closeFileChannel()
     this.link.close()
   }

@@ -31,14 +31,19 @@ export class ReplyReader {
     return Buffer.concat([...this.searched, this.tail])
   }
 
+  /** Hands over as much of the reply that is under way as is certain to be part of it. */
+  take(): Buffer[] {
+    return this.searched.splice(0)
+  }
+
   push(chunk: Buffer): Reply[] {
     const replies: Reply[] = []
-    let rest: Buffer = Buffer.concat([this.tail, chunk])
+    let rest: Buffer = this.tail.length > 0 ? Buffer.concat([this.tail, chunk]) : chunk
     this.pendingLength += chunk.length
     for (;;) {
       const start = rest.indexOf(this.marker)
       const end = start < 0 ? -1 : rest.indexOf(NEWLINE, start + 1)
-      const bodyEnd = start < 0 ? Math.max(0, rest.length - this.marker.length) : start
+      const bodyEnd = start < 0 ? this.startOfPartialMarker(rest) : start
       this.searched.push(rest.subarray(0, bodyEnd))
       this.tail = rest.subarray(bodyEnd)
       if (end < 0) return replies
@@ -49,5 +54,14 @@ export class ReplyReader {
       rest = rest.subarray(end + 1)
       this.pendingLength = rest.length
     }
+  }
+
+  /** The end of `bytes`, unless they end with the start of a marker. */
+  private startOfPartialMarker(bytes: Buffer): number {
+    const from = Math.max(0, bytes.length - this.marker.length)
+    const start = from + bytes.subarray(from).lastIndexOf(NEWLINE)
+    const isPartial =
+      start >= from && this.marker.subarray(0, bytes.length - start).equals(bytes.subarray(start))
+    return isPartial ? start : bytes.length
   }
 }

@@ -1,6 +1,6 @@
 import type { AgentChannel } from './channel'
 
-type ProbeName = 'disk' | 'shares' | 'census' | 'gpus'
+type ProbeName = 'disk' | 'shares' | 'census' | 'gpus' | 'paths' | 'conda'
 
 const MOST_LINES = 20_000
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto'
 import common from '../../../resources/node/common.sh?raw'
 import control from '../../../resources/node/control.sh?raw'
+import driver from '../../../resources/node/driver.sh?raw'
+import finding from '../../../resources/node/finding.sh?raw'
 import files from '../../../resources/node/files.sh?raw'
 import guard from '../../../resources/node/guard.sh?raw'
 import log from '../../../resources/node/log.sh?raw'
@@ -10,15 +12,17 @@ import protocol from '../../../resources/node/protocol.sh?raw'
 import readings from '../../../resources/node/readings.sh?raw'
 import runner from '../../../resources/node/runner.sh?raw'
 import setup from '../../../resources/node/setup.sh?raw'
+import start from '../../../resources/node/start.sh?raw'
 import supervisor from '../../../resources/node/supervisor.sh?raw'
+import transfer from '../../../resources/node/transfer.sh?raw'
 
 /** A runner reads its script at every launch, so the comments stay behind. */
-const joined = (...parts: string[]): string =>
-  [common, processes, ...parts].join('').replace(/^ *(#.*)?\n/gm, '')
+const bare = (script: string): string => script.replace(/^ *(#.*)?\n/gm, '')
+const joined = (...parts: string[]): string => bare([common, processes, ...parts].join(''))
 
 /** The agent is sent on each connection and never stored. The braces make sh read all of it before it runs any. */
 export const agentScript = (nonce: string): string =>
-  `{\n${joined(protocol, setup, control, measuring, readings, files)}serve ${nonce}\n}\n`
+  `{\n${joined(protocol, setup, control, measuring, readings, finding, files, transfer)}serve ${nonce}\n}\n`
 
 /** Names and texts of the scripts that outlive a connection. */
 export const INSTALLED_SCRIPTS = [
@@ -26,6 +30,10 @@ export const INSTALLED_SCRIPTS = [
   joined(log, runner),
   'supervisor.sh',
   joined(measuring, guard, supervisor),
+  'start.sh',
+  bare(start),
+  'labyard-driver',
+  `#!/bin/sh\n${bare(common + driver)}`,
 ]
 
 /** Each version has its own folder, so an upgrade never changes a script that is running. */

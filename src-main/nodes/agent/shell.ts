@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream'
+import { problemOf } from '../../model/notices'
 
 /** A running `sh` on a node. */
 export interface Shell {
@@ -13,4 +14,31 @@ export interface Shell {
 export interface Link {
   openShell(): Promise<Shell>
   close(): void
+}
+
+/** Where a server has no more channels to give, a shell gets a connection of its own. */
+export function withOverflow(link: Link, connect: () => Promise<Link>): Link {
+  const further = new Set<Link>()
+  const drop = (own: Link) => further.delete(own) && own.close()
+  async function openApart(): Promise<Shell> {
+    const own = await connect()
+    further.add(own)
+    const shell = await own.openShell().catch((error: unknown) => {
+      drop(own)
+      throw error
+    })
+    return { ...shell, close: () => drop(own) }
+  }
+  return {
+    openShell: () =>
+      link
+        .openShell()
+        .catch((error: Error) =>
+          problemOf(error).code === 'channelRefused' ? openApart() : Promise.reject(error),
+        ),
+    close() {
+      for (const own of further) drop(own)
+      link.close()
+    },
+  }
 }

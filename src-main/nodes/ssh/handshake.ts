@@ -8,6 +8,7 @@ import ssh2, {
 import type { Login } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import type { Link, Shell } from '../agent/shell'
+import { gatheringSocket } from './gathering-socket'
 import { algorithmsPreferring, fingerprintOf } from './host-keys'
 
 export interface Endpoint {
@@ -89,15 +90,13 @@ function dial(
 ): void {
   const algorithms = { serverHostKey: algorithmsPreferring(knownKeys) }
   client.connect({
-    host,
-    port,
+    sock: gatheringSocket(host, port),
     username: user,
     algorithms,
     readyTimeout: HANDSHAKE_DEADLINE_MS,
     ...KEEPALIVE,
     ...config,
   })
-  client.setNoDelay(true)
 }
 
 /** Learns a server's host key and hangs up. */

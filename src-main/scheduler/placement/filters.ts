@@ -8,6 +8,7 @@ const PREFERENCE_WAIT_MS = 5000
 export function mayUse({ job }: Seat, { node }: Host): boolean {
   const { node: name, rack, preferred, exclude } = job.demand.placement
   if (node.lost || exclude?.includes(node.name)) return false
+  if (job.demand.requires?.some(({ nodes }) => !nodes.has(node.id))) return false
   return (
     preferred === true ||
     ((name === undefined || name === node.name) && (rack === undefined || rack === node.settings.rack))

@@ -30,6 +30,7 @@ export class Host {
   readonly cards = new Cards()
   readonly traffic: Traffic
   readonly outsideUse = new OutsideUse()
+  private freeDiskMiB = Infinity
   /** What its tasks were measured to use. */
   private readonly used = noResources()
 
@@ -56,6 +57,7 @@ export class Host {
   }
 
   observe(reading: Reading): void {
+    this.freeDiskMiB = reading.disk?.freeMiB ?? Infinity
     this.outsideUse.observe(reading)
     this.traffic.observe(reading)
     this.cards.observe(reading.cards, 'add')
@@ -126,6 +128,8 @@ export class Host {
   hindrance({ job: { demand }, paused }: Seat, gone?: Gone): WaitingReason | undefined {
     if (paused) return undefined
     if (demand.avoids?.includes(this.node.id)) return notice('failingThere', { node: this.node.name })
+    if (demand.diskMiB && demand.diskMiB > this.freeDiskMiB)
+      return notice('lacksDiskSpace', { node: this.node.name, neededMiB: demand.diskMiB })
     return hasTraffic(demand) ? this.traffic.hindrance(demand, gone) : undefined
   }
 

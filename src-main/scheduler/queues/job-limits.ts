@@ -2,7 +2,7 @@ import { notice, Refusal, type WaitingReason } from '../../model/notices'
 import type { JobLimit, JobLimits, QueuePlan } from '../../model/queues/config'
 import { limitsOfMember, type QueueJobLimits } from '../../model/queues/limits'
 import { isLeaf, type Queue } from '../../model/queues/tree'
-import type { QueuedJob } from '../state'
+import type { Demand, QueuedJob } from '../state'
 
 /** The jobs that one limit counts: those under a queue, or one member's among them. */
 export interface Tally {
@@ -23,7 +23,9 @@ export class JobCounts {
   ) {}
 
   /** Only queues that have a limit keep count. */
-  talliesFor(leaf: Queue, member: string): Tally[] {
+  talliesFor(leaf: Queue, { member, part, taskCount }: Demand): Tally[] {
+    // A job of many tasks is running from its first start, and its first part counts for all of it.
+    if (part && taskCount > 1) return []
     const { sharedJobLimit, namedLimits } = this.plan
     const isLimited = (queue: Queue) =>
       queue.config.limits ??
@@ -37,20 +39,29 @@ export class JobCounts {
   count(job: QueuedJob, sign: 1 | -1): void {
     const running = countsAsRunning(job) ? sign : 0
     for (const { counts } of job.tallies) {
-      counts.acceptedJobs += sign
+      counts.acceptedJobs += job.demand.part ? 0 : sign
       counts.runningJobs += running
       counts.activeTasks += running * job.demand.taskCount
     }
   }
 
-  checkAccepts({ tallies, demand }: QueuedJob): void {
+  checkAccepts({ tallies, demand }: QueuedJob, isAccepted: boolean): void {
     for (const tally of tallies) {
       const { acceptedJobs = Infinity, activeTasks = Infinity } = this.limits(tally)
       const where = { queue: tally.queue.path, member: tally.member }
-      if (tally.counts.acceptedJobs >= acceptedJobs)
+      if (tally.counts.acceptedJobs >= acceptedJobs + Number(isAccepted))
         throw new Refusal('tooManyJobs', { ...where, most: acceptedJobs }, 'queue')
       if (demand.taskCount > activeTasks)
         throw new Refusal('tooManyTasks', { ...where, most: activeTasks }, 'queue')
+    }
+  }
+
+  /** For a running job that is to get more tasks. */
+  checkGrowth({ tallies }: QueuedJob, tasks: number): void {
+    for (const tally of tallies) {
+      const { activeTasks: most = Infinity } = this.limits(tally)
+      if (tally.counts.activeTasks + tasks > most)
+        throw new Refusal('activeTasksLimit', { queue: tally.queue.path, member: tally.member, most })
     }
   }
 

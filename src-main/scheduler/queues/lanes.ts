@@ -10,7 +10,7 @@ export function laneOf(demand: Demand): string {
   const { id, member, request, priority, restartable, placement, timeLimitSeconds, pastSeconds, driver } =
     demand
   // A job of many tasks has a share of its own that changes, so it has a lane of its own.
-  if (demand.taskCount > 1) return String(id)
+  if (demand.taskCount > 1) return `${id} ${demand.part ?? 0}`
   return JSON.stringify([
     member,
     request,
@@ -21,6 +21,7 @@ export function laneOf(demand: Demand): string {
     !timeLimitSeconds,
     driver,
     [demand.cards, demand.diskRate, demand.networkRate, demand.expected, demand.avoids],
+    [demand.requires?.map(({ key }) => key), demand.diskMiB],
   ])
 }
 

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { Refusal } from '../../../src-main/model/notices'
 import { useAction } from '../../app/action'
 import { t } from '../../app/i18n'
 import { lab, useLive } from '../../app/lab'
+import { local } from '../../app/local'
 import ActionForm from '../../parts/ActionForm.vue'
 import ModalDialog from '../../parts/ModalDialog.vue'
 import ProblemNote from '../../parts/ProblemNote.vue'
 import SelectField from '../../parts/SelectField.vue'
-import NoticeList from './NoticeList.vue'
+import NoticeList from '../../parts/NoticeList.vue'
 
 const emit = defineEmits<{ close: [] }>()
 const action = useAction()
@@ -18,9 +18,7 @@ const { data: written, problem } = useLive('queues.writeHadoop', ['queues'], () 
 
 async function save(): Promise<void> {
   const { xml } = await lab.call('queues.writeHadoop', { format: format.value })
-  const outcome = await window.labyard.saveText(fileName(format.value), xml)
-  if ('problem' in outcome) throw Refusal.of(outcome.problem)
-  if (outcome.result) emit('close')
+  if (await local('saveText', fileName(format.value), xml)) emit('close')
 }
 </script>
 

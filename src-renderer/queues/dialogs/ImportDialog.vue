@@ -13,7 +13,7 @@ import ProblemNote from '../../parts/ProblemNote.vue'
 import SelectField from '../../parts/SelectField.vue'
 import TableHead from '../../parts/TableHead.vue'
 import { useQueues } from '../context'
-import NoticeList from './NoticeList.vue'
+import NoticeList from '../../parts/NoticeList.vue'
 
 const props = defineProps<{ file: File }>()
 const emit = defineEmits<{ close: [] }>()

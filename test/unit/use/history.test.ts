@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { bucketOf, minuteOf, TIERS } from '../../../src-main/model/use-series'
 import { ClockedLab, HOUR, MINUTE, usageOf } from '../../lab/clocked-lab'
+import { indexes } from '../../lab/lab'
 
 const linesOf = async (lab, of, range = 'hour') => (await lab.call('use.history', { of, range })).lines
 const pointCount = (lab, where) => lab.store.connection.all(`SELECT 1 FROM points WHERE ${where}`).length
@@ -28,7 +29,7 @@ test('time without readings is a gap, and a coarse point goes on after a restart
 
 test('a queue counts what is below it, and its use is unknown while the node is away', async () => {
   const lab = await ClockedLab.open()
-  await lab.submit({ cpuMilli: 6000, taskCount: 3 })
+  await lab.submit({ cpuMilli: 6000, sweep: indexes(3) })
   const latest = async (queue) =>
     Object.fromEntries(
       Object.entries(await linesOf(lab, { queue })).map(([line, values]) => [line, values.at(-1)]),

@@ -1,6 +1,7 @@
 import type { AuditEntries } from '../../../model/notices'
 import { formatDuration, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
+import { count } from './jobs'
 
 const MOST_NAMED = 6
 
@@ -9,6 +10,8 @@ function listed(verb: string, paths: string[]): string[] {
   return paths.length > 0 ? [`${verb} ${paths.slice(0, MOST_NAMED).join(', ')}${more}`] : []
 }
 
+const keptFor = (days: number | null): string => (days === null ? 'for ever' : `for ${count(days, 'day')}`)
+
 export const auditEntries: Words<AuditEntries> = {
   queuesApplied({ revision, added, changed, removed, labChanged }) {
     const parts = [...listed('added', added), ...listed('changed', changed), ...listed('deleted', removed)]
@@ -16,6 +19,8 @@ export const auditEntries: Words<AuditEntries> = {
   },
   memberSaved: ({ name, groups, admin }) =>
     `Made ${name} ${admin ? 'an admin' : 'a member'}, in ${groups.join(', ') || 'no group'}.`,
+  webhookSet: () => 'Set the URL of the webhook.',
+  webhookRemoved: () => 'Turned the webhook off.',
   memberRenamed: ({ from, to }) => `Renamed the member ${from} to ${to}.`,
   memberRemoved: ({ name }) => `Removed the member ${name}.`,
   groupAdded: ({ name }) => `Added the group ${name}.`,
@@ -34,6 +39,11 @@ export const auditEntries: Words<AuditEntries> = {
     `Removed the node ${name}${outputsDeleted ? ' and deleted its outputs' : ''}.`,
   submittedFor: ({ id, member }) => `Submitted job ${id} for ${member}.`,
   cancelledFor: ({ id, member }) => `Cancelled job ${id} of ${member}.`,
+  jobEditedFor: ({ id, member }) => `Edited job ${id} of ${member}.`,
+  holdChangedFor: ({ id, member, held }) => `${held ? 'Held' : 'Released'} job ${id} of ${member}.`,
+  filesDeletedFor: ({ id, member }) => `Deleted the files of job ${id} of ${member}.`,
+  retentionChanged: ({ folderDays, logDays }) =>
+    `Set working folders to be kept ${keptFor(folderDays)}, and logs ${keptFor(logDays)}.`,
   jobMoved: ({ id, from, to }) => `Moved job ${id} from ${from} to ${to}.`,
   jobReprioritised: ({ id, from, to }) => `Changed the priority of job ${id} from ${from} to ${to}.`,
 }

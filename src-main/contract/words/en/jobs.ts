@@ -24,13 +24,27 @@ const RESOURCE_NAMES = { cpuMilli: 'CPU', memoryMiB: 'memory', diskRate: 'disk',
 const heldOver = (heldMiB: number | null, askedMiB: number): string =>
   `${heldMiB === null ? 'more than' : `${formatMemory(heldMiB)}, more than`} the ${formatMemory(askedMiB)} that it asked for`
 
+/** A shell gives 128 and its number for a program that a signal ended. */
+const bySignal = (name: string, cause: string): string => `the signal ${name} ended it: ${cause}`
 const EXIT_HINTS: Record<number, string> = {
   126: 'the program could not be run',
   127: 'the program was not found',
-  134: 'it aborted',
-  137: 'it was killed, perhaps for lack of memory',
-  139: 'a segmentation fault',
-  143: 'it was told to terminate',
+  129: bySignal('HUP', 'a hang-up'),
+  130: bySignal('INT', 'an interrupt'),
+  131: bySignal('QUIT', 'it was told to quit'),
+  132: bySignal('ILL', 'an instruction that this processor lacks'),
+  134: bySignal('ABRT', 'it aborted'),
+  135: bySignal('BUS', 'a bus error, as when shared memory is full'),
+  136: bySignal('FPE', 'an arithmetic error'),
+  137: bySignal('KILL', 'it was killed, perhaps for lack of memory'),
+  138: bySignal('USR1', 'it has no handler for that'),
+  139: bySignal('SEGV', 'a segmentation fault'),
+  140: bySignal('USR2', 'it has no handler for that'),
+  141: bySignal('PIPE', 'it wrote to a closed pipe'),
+  142: bySignal('ALRM', 'its own timer ran out'),
+  143: bySignal('TERM', 'it was told to terminate'),
+  152: bySignal('XCPU', 'it passed its limit of CPU time'),
+  153: bySignal('XFSZ', 'a file grew past its limit'),
 }
 
 export const waitingReasons: Words<Omit<WaitingReasons, 'nodesUnavailable' | 'nodeUnavailable'>> = {
@@ -93,6 +107,7 @@ export const endings: Words<Endings> = {
     `Stopped by its queue's limit on virtual memory. It mapped ${heldMiB === null ? 'too much' : formatMemory(heldMiB)} for a request of ${formatMemory(askedMiB)}. Ask for more memory.`,
   noFolder: ({ folder, node }) =>
     `The working folder ${folder} does not exist on ${node}, or may not be entered.`,
+  noSnapshot: () => `The task's files are no longer in Labyard's data folder, so it could not start.`,
   rebooted: ({ node }) => `${node} restarted before the task ended.`,
   vanished: ({ node }) =>
     `Something outside Labyard killed the task's runner or deleted its folder on ${node}, so its exit code is not known.`,

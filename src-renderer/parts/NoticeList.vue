@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import type { Notice } from '../../../src-main/model/notices'
-import { say } from '../../app/i18n'
+import type { Notice } from '../../src-main/model/notices'
+import { say } from '../app/i18n'
 
 defineProps<{ notices: Notice[] }>()
 </script>

@@ -1,0 +1,214 @@
+// The options that describe a job, for `submit`, `edit` and `template save`.
+import { Option, type Command } from 'commander'
+import type { Client } from '../../contract/api'
+import { layered, withSlurmLines } from '../../contract/describing'
+import type { Described } from '../../contract/formats'
+import type { JobDescription } from '../../contract/submission'
+import { openJobFile, openScript, openTable } from '../../folders/job-files'
+import { localPath } from '../../folders/paths'
+import { parseVariables } from '../../model/command'
+import { parseMoment } from '../../model/moment'
+import { splitList } from '../../model/names'
+import { parseArray, parseParameter, type Parameter } from '../../model/sweep'
+import { parseCpus, parseDuration, parseMemory, parseRate } from '../../model/units'
+import { each, integer, listOf, parsedBy, wholeNumber } from '../run'
+
+/** The field that each plain option stands for. */
+const FIELDS = {
+  ...{ name: 'name', workdir: 'workdir', upload: 'folder', output: 'outputs', queue: 'queue', as: 'member' },
+  ...{ cpus: 'cpuMilli', memory: 'memoryMiB', gpus: 'gpus', gpuMemory: 'gpuMemoryMiB', gpuModel: 'gpuModel' },
+  ...{ diskRate: 'diskRate', networkRate: 'networkRate', time: 'timeLimitSeconds', priority: 'priority' },
+  ...{
+    restartable: 'restartable',
+    node: 'node',
+    rack: 'rack',
+    prefer: 'preferred',
+    label: 'label',
+    exclude: 'exclude',
+  },
+  ...{ atOnce: 'atOnce', retries: 'retries', start: 'startAt', hold: 'held', driver: 'driver' },
+} as const satisfies Record<string, keyof JobDescription>
+
+export interface JobOptions extends Partial<Record<keyof typeof FIELDS, unknown>> {
+  shell?: string
+  script?: string
+  file?: string
+  template?: string
+  env?: Record<string, string>[]
+  conda?: string
+  venv?: string
+  setup?: string[]
+  array?: ReturnType<typeof parseArray>
+  grid?: Parameter[]
+  csv?: string
+  after?: number[]
+  afterAny?: number[]
+}
+
+const ids = (text: string, earlier: number[] = []) => [
+  ...earlier,
+  ...(text === 'none' ? [] : splitList(text).map(wholeNumber)),
+]
+const rival = (flags: string, description: string, ...others: string[]) =>
+  new Option(flags, description).conflicts(others)
+
+export const withJobOptions = (command: Command): Command =>
+  command
+    .argument('[words...]', 'the program and its arguments, which are passed on unchanged')
+    .optionsGroup('What to run:')
+    .addOption(rival('--shell <line>', 'a shell line instead', 'script'))
+    .option('--script <file>', 'a script on this computer, with its #SBATCH lines; words are its arguments')
+    .addOption(rival('--file <job.yaml>', 'a job file, which the other options add to', 'template'))
+    .option('--template <name>', 'a saved job, likewise')
+    .option('--name <name>', 'what to call it (default: its command)')
+    .optionsGroup('Files and environment:')
+    .addOption(
+      rival('--upload <folder>', 'run in a copy of this folder as it is now', 'workdir').argParser((path) =>
+        localPath(path),
+      ),
+    )
+    .option('--workdir <folder>', 'or in a folder on the nodes (default: a new, empty one)')
+    .option(
+      '--output <pattern>',
+      'files to download, like "out/*.csv"; may be repeated (default: all new ones)',
+      each(String),
+    )
+    .addOption(rival('--conda <environment>', 'a name or a folder on the nodes', 'venv'))
+    .option('--venv <folder>', 'a venv on the nodes')
+    .option('--setup <line>', 'a shell line to run first; may be repeated', each(String))
+    .option(
+      '--env <NAME=value>',
+      'set a variable; may be repeated',
+      each(parsedBy((text) => parseVariables([text]))),
+    )
+    .optionsGroup('Many tasks:')
+    .addOption(
+      rival(
+        '--array <ranges>',
+        'a task for each LABYARD_INDEX, like 1-100 or 0-90:10',
+        'grid',
+        'csv',
+      ).argParser(parsedBy(parseArray)),
+    )
+    .addOption(
+      rival(
+        '--grid <name=values>',
+        'a task for each combination, like lr=0.1,0.01; may be repeated',
+        'csv',
+      ).argParser(each(parsedBy(parseParameter))),
+    )
+    .option('--csv <file>', 'a task for each row; a command gets a value as {name} or $name')
+    .option('--at-once <number>', 'run no more than this many at a time', wholeNumber)
+    .option('--driver', 'it asks for tasks while it runs, with labyard-driver')
+    .optionsGroup('What each task needs:')
+    .option('--cpus <number>', 'default: 1', parsedBy(parseCpus))
+    .option('--memory <size>', 'like 512M or 4G (default: 1G)', parsedBy(parseMemory))
+    .option('--gpus <number>', 'whole cards, on one node', wholeNumber)
+    .option('--gpu-memory <size>', 'or a part of one card, which others may share', parsedBy(parseMemory))
+    .option('--gpu-model <words>', 'like A100 or 4090')
+    .option('--disk-rate <rate>', 'what it reads and writes, like 200M for MiB a second', parsedBy(parseRate))
+    .option('--network-rate <rate>', 'what it sends or receives', parsedBy(parseRate))
+    .option('--time <limit>', 'like 90m or 1:30:00 (default: none)', parsedBy(parseDuration))
+    .optionsGroup('When:')
+    .option('--after <ids>', 'once these jobs have succeeded; may be repeated', ids)
+    .option('--after-any <ids>', 'once they have ended in any way', ids)
+    .option(
+      '--start <time>',
+      'not before then, like 22:00, "tomorrow 9:00" or +2h',
+      parsedBy((text) => parseMoment(text, Date.now())),
+    )
+    .option('--hold', 'not until it is released')
+    .option(
+      '--retries <number>',
+      'how often a failed task is tried again, on another node (default: 0)',
+      wholeNumber,
+    )
+    .option('--priority <number>', 'higher goes first (default: 0)', integer)
+    .option(
+      '--restartable',
+      'it may be preempted and started again, which lets it use borrowed and reserved room',
+    )
+    .optionsGroup('Where:')
+    .option('--queue <queue>', 'its path, or its last part if that is unique')
+    .option('--as <member>', 'count it as this member’s')
+    .option('--node <name>', 'run only on this node')
+    .option('--rack <name>', 'run only in this rack')
+    .option('--prefer', 'only try that node or rack first')
+    .option('--label <label>', 'run on nodes with this label')
+    .option('--exclude <nodes>', 'never on these, separated by commas; may be repeated', listOf)
+    .optionsGroup('Options:')
+
+/** Call before connecting, so that wrong usage is told as such. */
+export function checkWhatToRun(command: Command, words: string[], isNeeded: boolean): void {
+  const { shell, script, file, template } = command.opts<JobOptions>()
+  const isMissing =
+    isNeeded && words.length === 0 && [shell, script, file, template].every((each) => each === undefined)
+  if (isMissing || (words.length > 0 && shell !== undefined))
+    command.error(
+      "error: give either a program after --, --shell 'LINE', --script FILE, --file JOB.yaml or --template NAME",
+    )
+}
+
+function fieldsFrom(options: JobOptions): JobDescription {
+  const { env, conda, venv, setup, array, grid, after, afterAny } = options
+  const given = Object.entries(FIELDS).filter(([option]) => options[option as keyof JobOptions] !== undefined)
+  return {
+    ...array,
+    ...(Object.fromEntries(
+      given.map(([option, field]) => [field, options[option as keyof JobOptions]]),
+    ) as JobDescription),
+    ...(grid && { sweep: { grid } }),
+    env: env && Object.fromEntries(env.flatMap((each) => Object.entries(each))),
+    environment: conda ? { kind: 'conda', name: conda } : venv ? { kind: 'venv', name: venv } : undefined,
+    setup: setup?.join('\n'),
+    after: (after ?? afterAny) && [
+      ...(after ?? []).map((id) => ({ id, on: 'success' }) as const),
+      ...(afterAny ?? []).map((id) => ({ id, on: 'end' }) as const),
+    ],
+  }
+}
+
+async function commandFrom(
+  client: Client,
+  argv: string[],
+  { shell, script }: JobOptions,
+): Promise<Described> {
+  if (shell !== undefined) return withSlurmLines(client, { command: { shell } })
+  if (script === undefined) return { job: argv.length > 0 ? { command: { argv } } : {}, notices: [] }
+  const { job, notices } = await openScript(client, script)
+  return {
+    notices,
+    job: job.command && argv.length > 0 ? { ...job, command: { ...job.command, args: argv } } : job,
+  }
+}
+
+/** Each wins over those before it: `base`, a file or template, a script, a table, and the options. */
+export async function describedBy(
+  client: Client,
+  argv: string[],
+  options: JobOptions,
+  base: JobDescription = {},
+): Promise<Described> {
+  const { file, template, csv } = options
+  const layers: Described[] = []
+  if (file !== undefined) layers.push(await openJobFile(client, file))
+  if (template !== undefined)
+    layers.push({ job: await client.call('templates.get', { name: template }), notices: [] })
+  layers.push(await commandFrom(client, argv, options))
+  if (csv !== undefined) layers.push(await openTable(client, csv))
+  const own = fieldsFrom(options)
+  const job = [...layers.map((layer) => layer.job), own].reduce(layered, base)
+  // An option is for the whole job, so it also wins over what a stage says.
+  const overrides = Object.entries(own).filter(
+    ([key, value]) => value !== undefined && !['name', 'env'].includes(key),
+  )
+  const stages = job.stages?.map((stage) => {
+    const kept = Object.entries(stage).filter(([key]) => !overrides.some(([other]) => other === key))
+    return {
+      ...Object.fromEntries(kept),
+      name: stage.name,
+      ...(stage.env && { env: { ...stage.env, ...own.env } }),
+    }
+  })
+  return { job: { ...job, stages }, notices: layers.flatMap(({ notices }) => notices) }
+}

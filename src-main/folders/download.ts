@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import {
+  constants,
+  copyFile,
+  lstat,
+  mkdir,
+  mkdtemp,
+  open,
+  readdir,
+  rename,
+  rm,
+  type FileHandle,
+} from 'node:fs/promises'
+import { dirname, join, sep } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import type { Client } from '../contract/api'
+import type { DownloadRequest, Saved } from '../contract/bridge'
+import { causeOf, Refusal } from '../model/notices'
+import { Unpacker, type Entry, type Piece } from '../model/parcels'
+import { localPath } from './paths'
+import { PARCELS_AHEAD, type Watch } from './transfer'
+
+async function* piecesFrom(client: Client, transfer: number): AsyncGenerator<Piece> {
+  const unpacker = new Unpacker()
+  const ask = () => {
+    const parcel = client.call('downloads.read', { transfer })
+    // One that is never awaited, because an earlier one failed, is no news.
+    parcel.catch(() => {})
+    return parcel
+  }
+  const asked = Array.from({ length: PARCELS_AHEAD }, ask)
+  for (let parcel; (parcel = await asked.shift()); asked.push(ask())) yield* unpacker.open(parcel)
+  unpacker.end()
+}
+
+function placeIn(folder: string, { path, kind }: Pick<Entry, 'path' | 'kind'>): string {
+  // Windows reads these as a separator, and as a drive or a stream.
+  if (kind === 'link' || (sep === '\\' && /[\\:]/.test(path))) throw new Refusal('unsafePath', { path })
+  return join(folder, path)
+}
+
+/** The folder is new and gets no links, so no path in it can lead outside. */
+async function unpack(
+  pieces: AsyncIterable<Piece>,
+  folder: string,
+  onBytes: (bytes: number) => void,
+): Promise<void> {
+  const made = new Set<string>()
+  let current: { handle: FileHandle; modified: number } | undefined
+  try {
+    for await (const piece of pieces) {
+      if (piece instanceof Uint8Array) {
+        await current?.handle.writeFile(piece)
+        onBytes(piece.length)
+        continue
+      }
+      await current?.handle.utimes(current.modified, current.modified)
+      await current?.handle.close()
+      current = undefined
+      const path = placeIn(folder, piece)
+      const parent = piece.kind === 'folder' ? path : dirname(path)
+      if (!made.has(parent)) await mkdir(parent, { recursive: true })
+      made.add(parent)
+      if (piece.kind === 'copy')
+        await copyFile(join(folder, piece.target ?? ''), path, constants.COPYFILE_EXCL)
+      if (piece.kind === 'file')
+        current = { ...piece, handle: await open(path, 'wx', piece.executable ? 0o777 : 0o666) }
+      onBytes(0)
+    }
+    await current?.handle.utimes(current.modified, current.modified)
+  } finally {
+    await current?.handle.close()
+  }
+}
+
+async function digestOf(file: string): Promise<string> {
+  const hash = createHash('sha256')
+  await pipeline(createReadStream(file), hash)
+  return hash.digest('hex')
+}
+
+/** The renames that put `from` in the place of `to`, beside what is there. A folder is never replaced, nor a link entered. */
+async function* movesOf(from: string, to: string, overwrite: boolean): AsyncGenerator<[string, string]> {
+  for (const name of await readdir(from)) {
+    const [source, target] = [join(from, name), join(to, name)]
+    const [fresh, old] = await Promise.all([lstat(source), lstat(target).catch(() => undefined)])
+    if (fresh.isDirectory() && old?.isDirectory()) yield* movesOf(source, target, overwrite)
+    else if (!old || (overwrite && fresh.isFile() && old.isFile())) yield [source, target]
+    else if (
+      !fresh.isFile() ||
+      !old.isFile() ||
+      fresh.size !== old.size ||
+      (await digestOf(source)) !== (await digestOf(target))
+    )
+      throw new Refusal('wouldReplace', { file: target })
+  }
+}
+
+/** Saves all of it or nothing: files arrive in a folder of their own, and are moved once they are whole. */
+export async function download(
+  client: Client,
+  request: DownloadRequest,
+  { onProgress, signal }: Watch,
+): Promise<Saved> {
+  const { folder: given, overwrite = false, ...wanted } = request
+  const folder = localPath(given)
+  const { transfer, ...plan } = await client.call('downloads.open', wanted)
+  let [arriving, saved, done] = ['', false, 0]
+  try {
+    await mkdir(folder, { recursive: true })
+    arriving = await mkdtemp(join(folder, '.labyard-arriving-'))
+    await unpack(piecesFrom(client, transfer), arriving, (bytes) => {
+      if (signal?.aborted) throw new Refusal('declined', {})
+      onProgress({ done: (done += bytes), total: plan.bytes })
+    })
+    const moves = []
+    for await (const move of movesOf(arriving, folder, overwrite)) moves.push(move)
+    for (const [from, to] of moves) await rename(from, to)
+    saved = true
+    return { ...plan, folder, bytes: done }
+  } catch (error) {
+    throw error instanceof Refusal
+      ? error
+      : new Refusal('cannotSave', { file: folder, detail: causeOf(error) })
+  } finally {
+    if (arriving) await rm(arriving, { recursive: true, force: true })
+    await client.call('transfers.end', { transfer, saved }).catch(() => {})
+  }
+}

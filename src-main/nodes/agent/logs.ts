@@ -1,0 +1,39 @@
+import { attemptFolder } from '../../model/node'
+import type { LogBytes, LogSearch, LogSlice } from '../executor'
+
+/** Answers null if the folder is not there. */
+type RequestFile = (name: string, ...fields: (string | number)[]) => Promise<Buffer | null>
+type Attempt = { root: string; id: string }
+
+const logOf = (attempt: Attempt): string => `${attemptFolder(attempt)}/log`
+
+/** Both replies start with the line "SIZE FROM TO": see resources/node/files.sh. */
+function parse(body: Buffer) {
+  const headerEnd = body.indexOf('\n')
+  const [size = 0, from = 0, to = 0] = body.toString('latin1', 0, headerEnd).split(' ').map(Number)
+  return { size, from, to, rest: body.subarray(headerEnd + 1) }
+}
+
+export async function readLog(
+  request: RequestFile,
+  attempt: Attempt,
+  offset: number,
+  length: number,
+): Promise<LogBytes | null> {
+  const body = await request('log', logOf(attempt), offset, length)
+  if (!body) return null
+  const { size, from, rest } = parse(body)
+  return { bytes: rest, offset: from, size }
+}
+
+export async function searchLog(
+  request: RequestFile,
+  attempt: Attempt,
+  { text, offset, length, limit }: LogSearch,
+): Promise<LogSlice | null> {
+  const body = await request('search', logOf(attempt), offset, length, limit, text)
+  if (!body) return null
+  const { rest, ...slice } = parse(body)
+  const matches = rest.toString('latin1').match(/^\d+$/gm) ?? []
+  return { ...slice, matches: matches.map((match) => slice.from + Number(match)) }
+}

@@ -1,0 +1,106 @@
+import { hash, randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Archive } from '../model/job'
+import { causeOf, Refusal } from '../model/notices'
+import { checkUploadSize, type Amount, type Entry, type Piece } from '../model/parcels'
+import { readArchive, writeArchive } from './archive-file'
+import type { Connection } from './connection'
+
+const STAMP_BYTES = 6
+type Stamped = Pick<Entry, 'path' | 'size' | 'modified'>
+
+/** A link is known by its name alone, since a listing gives the size of what it leads to. */
+const stampOf = (file: Stamped | Pick<Entry, 'path'>): Buffer =>
+  hash(
+    'sha256',
+    JSON.stringify('size' in file ? [file.path, file.size, file.modified] : file.path),
+    'buffer',
+  ).subarray(0, STAMP_BYTES)
+
+/** Snapshots of attached folders and the inputs of stages: a tar file and a row for each. */
+export class Archives {
+  private readonly arriving: string
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly folder: string,
+  ) {
+    this.arriving = join(folder, 'arriving')
+    rmSync(this.arriving, { recursive: true, force: true })
+  }
+
+  /** The pieces must have been through an `Unpacker`, or be the controller's own. */
+  async add(pieces: AsyncIterable<Piece>, now: () => number): Promise<Archive> {
+    const amount: Amount = { files: 0, bytes: 0 }
+    const stamps: Buffer[] = []
+    async function* counted(): AsyncGenerator<Piece> {
+      for await (const piece of pieces) {
+        if (!(piece instanceof Uint8Array)) {
+          stamps.push(stampOf(piece.kind === 'link' ? { path: piece.path } : piece))
+          amount.files += Number(piece.kind !== 'folder')
+          amount.bytes += piece.size
+          checkUploadSize({ ...amount, files: Math.max(amount.files, stamps.length - amount.files) })
+        }
+        yield piece
+      }
+    }
+
+    const partial = join(this.arriving, randomUUID())
+    try {
+      mkdirSync(this.arriving, { recursive: true, mode: 0o700 })
+      const id = await writeArchive(partial, counted())
+      if (!existsSync(this.fileOf(id))) renameSync(partial, this.fileOf(id))
+      const row = [id, amount.files, amount.bytes, now(), Buffer.concat(stamps)]
+      this.connection.write('INSERT OR REPLACE INTO archives VALUES (?, ?, ?, ?, ?)', row)
+      return { id, ...amount }
+    } catch (error) {
+      throw error instanceof Refusal
+        ? error
+        : new Refusal('cannotSave', { file: this.folder, detail: causeOf(error) })
+    } finally {
+      await rm(partial, { force: true })
+    }
+  }
+
+  find(id: string): Archive | undefined {
+    const sql = 'SELECT id, files, bytes FROM archives WHERE id = ? AND usedAt IS NOT NULL'
+    return existsSync(this.fileOf(id)) ? this.connection.all<Archive>(sql, id)[0] : undefined
+  }
+
+  /** The tar file, if it is still there. */
+  contentOf(id: string): { id: string; size: number; read(): AsyncIterable<Uint8Array> } | undefined {
+    const file = this.fileOf(id)
+    const size = statSync(file, { throwIfNoEntry: false })?.size
+    return size === undefined ? undefined : { id, size, read: () => readArchive(file) }
+  }
+
+  /** Tells the files that came with the archive from those that a task made or changed. */
+  recogniser(id: string): (file: Stamped) => boolean {
+    const [row] = this.connection.all<{ stamps: Buffer }>('SELECT stamps FROM archives WHERE id = ?', id)
+    const stamps = new Set<number>()
+    for (let offset = 0; row && offset < row.stamps.length; offset += STAMP_BYTES)
+      stamps.add(row.stamps.readUIntBE(offset, STAMP_BYTES))
+    return (file) =>
+      [file, { path: file.path }].some((each) => stamps.has(stampOf(each).readUIntBE(0, STAMP_BYTES)))
+  }
+
+  noteUse(id: string, now: number): void {
+    this.connection.write('UPDATE archives SET usedAt = ? WHERE id = ? AND usedAt IS NOT NULL', now, id)
+  }
+
+  /** Deletes the files that were last used `before`. A row stays while working folders need it to tell outputs apart. */
+  prune(before: number, inFolders: () => Set<string>): void {
+    const old = this.connection.all<{ id: string }>('SELECT id FROM archives WHERE usedAt < ?', before)
+    if (old.length === 0) return
+    for (const { id } of old) rmSync(this.fileOf(id), { force: true })
+    this.connection.write('UPDATE archives SET usedAt = NULL WHERE usedAt < ?', before)
+    const sql = 'DELETE FROM archives WHERE usedAt IS NULL AND id NOT IN (SELECT value FROM json_each(?))'
+    this.connection.write(sql, JSON.stringify([...inFolders()].filter(Boolean)))
+  }
+
+  private fileOf(id: string): string {
+    return join(this.folder, `${id}.tar`)
+  }
+}

@@ -1,0 +1,28 @@
+export default {
+  alerts: {
+    desktop: 'Notifications',
+    desktopLead: 'They also come while the window is closed. Click one to open its job or node.',
+    desktopJobs: 'Notify me of',
+    webhookJobs: 'Post about',
+    jobChoices: { all: 'Every ended job', failed: 'Failed jobs only', none: 'No jobs' },
+    othersJobs: 'Other members’ jobs too',
+    nodes: 'Node trouble',
+    nodesHint: 'A node is unreachable for a minute, is unhealthy, or needs you.',
+    webhook: 'Webhook',
+    webhookLead:
+      'Posts alerts to Slack, Mattermost or a server of your own. Commands, environments and logs are never sent.',
+    url: 'Webhook URL',
+    urlHint: 'It is a secret, so it is not shown again.',
+    replaceHint: 'Alerts go to {host}. Paste another URL to replace it.',
+    set: 'Turn on',
+    replace: 'Replace',
+    test: 'Send a test',
+    testing: 'Sending…',
+    off: 'Turn off',
+    nothingYet: 'Nothing has been posted yet.',
+    delivered: 'The last post was delivered at {time}.',
+    failed: 'The last post failed at {time}. {why}',
+    waiting: '{n} post is waiting. | {n} posts are waiting.',
+    dropped: '{n} post was given up. | {n} posts were given up.',
+  },
+}

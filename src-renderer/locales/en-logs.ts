@@ -1,0 +1,22 @@
+export default {
+  logs: {
+    title: 'Log',
+    notYet: 'No output yet.',
+    away: 'The log is on the node, and appears when the node returns.',
+    empty: 'It printed nothing.',
+    place: '{percent}% of {size}',
+    follow: 'Follow',
+    start: 'Start of the log',
+    earlier: 'Earlier',
+    later: 'Later',
+    end: 'End of the log',
+    search: 'Search the log',
+    previous: 'Previous match',
+    next: 'Next match',
+    stop: 'Stop searching',
+    searching: 'Searching… {percent}%',
+    none: 'No match',
+    wrapped: 'Continued from the start',
+    wrappedBack: 'Continued from the end',
+  },
+}
