@@ -1,14 +1,17 @@
 import { availableParallelism, cpus } from 'node:os'
 import { TestLab } from '../lab/lab'
 import { agent } from './agent'
+import { files } from './files'
 import { history } from './history'
 import { jobs } from './jobs'
+import { logs } from './logs'
 import { printHeader } from './measure'
 import { queues } from './queues'
 import { scheduler } from './scheduler'
+import { sweeps } from './sweeps'
 import { window } from './window'
 
-const parts = { jobs, agent, scheduler, queues, history, window }
+const parts = { jobs, files, sweeps, logs, agent, scheduler, queues, history, window }
 const chosen = process.argv.slice(2)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)

@@ -19,6 +19,16 @@ export function sshPeer(lab) {
   return {
     trust: (machine) => appendFileSync(knownHosts, `[127.0.0.1]:${machine.port} ${machine.hostKey}`),
     logIn: (machine) => run('ssh', [...options(machine, false), 'true'], { env: lab.env }),
+    copy: (machine, ...paths) => {
+      const flags = options(machine, false)
+        .slice(0, -1)
+        .map((word) => (word === '-p' ? '-P' : word))
+      return run(
+        'scp',
+        [...flags, '-q', '-r', ...paths.map((path) => path.replace(/^:/, 'lab@127.0.0.1:'))],
+        { env: lab.env },
+      )
+    },
     spawn: (machine, command) => spawn('ssh', [...options(machine, true), command], { env: lab.env }),
     run: async (machine, command) =>
       (await run('ssh', [...options(machine, true), command], { env: lab.env })).stdout,
