@@ -66,7 +66,6 @@ describe.for([
       name.startsWith('log.'),
     )
     const border = Math.max(...names.map((name) => Number(name.slice(4))))
-    const { size } = await lab.call('jobs.log', { id, length: 1 })
     const original = Array.from({ length: 400_000 }, (_, index) => `<${index + 1}>\n`).join('')
     expect(size).toBe(original.length)
     const start = original.lastIndexOf('<', border - 1)
