@@ -25,6 +25,6 @@ done
 } <"$ask.answer"
 rm -f "$ask.answer" "$ask.answered"
 if [ -n "$archive" ]; then
-  mkdir -p "$folder/inputs" && cd "$folder/inputs" && tar -xmof "$folder/../../archives/$archive.tar" || exit
+  mkdir -p "$folder/inputs" && cd "$folder/inputs" && TAR_OPTIONS='' tar -xmof "$folder/../../archives/$archive.tar" || exit
 fi
 exit "$status"

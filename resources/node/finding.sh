@@ -1,13 +1,13 @@
 # Probes for what jobs require of a node.
 
-# Arguments: paths. Prints the numbers of those that exist. One on a dead network disk does not hold up the rest.
+# Arguments: paths. Prints each one's number and the status of its test. One on a dead network disk does not hold up the rest.
 probe_paths() {
   number=0
   for path; do
-    timeout -s KILL 3 test -e "$path" && echo "has $number"
+    timeout -s KILL 3 test -e "$path"
+    echo "$number $?"
     number=$((number + 1))
   done
-  return 0
 }
 
 # Arguments: the folder of an environment, of an installation, or of several environments.

@@ -10,7 +10,7 @@ labyard_fail() {
 # Arguments: ARCHIVE FOLDER. A node whose clock is behind makes tar warn, so it is heard only if it fails.
 labyard_unpack() {
   [ -d "$2" ] || PATH=/usr/bin:/bin:$PATH mkdir "$2" || return
-  labyard_complaint=$(PATH=/usr/bin:/bin:$PATH exec tar -xof "$1" -C "$2" 2>&1) || ! printf '%.500s\n' "$labyard_complaint"
+  labyard_complaint=$(PATH=/usr/bin:/bin:$PATH TAR_OPTIONS=--no-unquote exec tar -xof "$1" -C "$2" 2>&1) || ! printf '%.500s\n' "$labyard_complaint"
 }
 
 # Arguments: KIND PREFIX INSTALLATION.
@@ -39,6 +39,15 @@ labyard_activate() {
 labyard_setup="$7
 :" labyard_mode=$8 labyard_text=$9
 shift 9
+
+# The command's words are put aside, because `source activate` would take them for its own.
+labyard_count=0 labyard_words=''
+for labyard_word; do
+  labyard_count=$((labyard_count + 1))
+  eval "labyard_$labyard_count=\$labyard_word"
+  labyard_words="$labyard_words \"\$labyard_$labyard_count\""
+done
+set --
 if [ -n "${BASH_VERSION-}" ]; then
   # Unlike set -e, this forgives what fails inside a file that a line sources.
   # shellcheck disable=SC2016,SC3047
@@ -52,6 +61,7 @@ else
   set +e
 fi
 
+eval "set -- $labyard_words"
 if [ "$labyard_mode" = line ]; then
   eval "$labyard_text"
   exit

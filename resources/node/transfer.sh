@@ -27,14 +27,16 @@ on_absent() {
 # No path holds two slashes in a row, so they can end a record whatever its name.
 print_format='%f %s %Y %n//'
 
-# Arguments: pairs of a folder and a pattern in it. Prints the files in and under what matches, and the links to files.
+# Arguments: pairs of a folder and a pattern in it. Prints the files in and under what matches, and after an @ the
+# links to files.
 on_list() {
   # shellcheck disable=SC2016
   while [ $# -ge 2 ]; do
     IFS=
     for path in "$1"/$2; do [ ! -e "$path" ] || printf '%s\0' "${path%/}"; done
     shift 2
-  done | xargs -0 -r sh -c 'find -H "$@" \( -type f -o -type l -exec test -f {} \; \) -exec stat -L -c "$0" {} +' "$print_format"
+  done | xargs -0 -r sh -c 'find -H "$@" -type f -exec stat -L -c "$0" {} + \
+    -o -type l -exec test -f {} \; -exec stat -L -c "@$0" {} +' "$print_format"
 }
 
 # Arguments: FOLDER. Prints what is in it, but for broken links.
@@ -45,8 +47,9 @@ on_browse() {
 }
 
 # Arguments: files, by their paths from the root. The next request may ask what went wrong.
+# Without its option, GNU tar would take a backslash in a name for an escape.
 on_send() {
-  { complaint=$(cd / && tar -chf - "$@" 2>&1 >&6); } 6>&1
+  { complaint=$(cd / && TAR_OPTIONS=--no-unquote tar -chf - "$@" 2>&1 >&6); } 6>&1
 }
 
 on_complaint() {

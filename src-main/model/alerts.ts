@@ -95,5 +95,7 @@ export function popsUp(alert: Alert, choice: DesktopChoice, viewer: string): boo
   if (!isChosen(alert, choice)) return false
   if (!('member' in alert)) return true
   const { succeeded, failed } = countsOf(alert)
-  return Boolean(succeeded || failed) && (choice.othersJobs || alert.member === viewer)
+  // Nobody has asked for the end of a job whose dependency failed.
+  const isUnasked = alert.kind === 'jobEnded' && Boolean(alert.job.cause)
+  return Boolean(succeeded || failed || isUnasked) && (choice.othersJobs || alert.member === viewer)
 }

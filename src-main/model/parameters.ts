@@ -10,7 +10,7 @@ const SYSTEM_VARIABLES =
   /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|TERM|TZ|TMPDIR|PWD|IFS|ENV|UID|HOSTNAME|RANDOM|SECONDS|(LD|LC|BASH|LABYARD)_\w+)$/
 
 const PLACEHOLDER = String.raw`\$?\{([\p{L}\p{N}_]+)\}`
-const SHELL_TOKENS = new RegExp(String.raw`\\[^]|['"\n]|(?<=^|\s)#|${PLACEHOLDER}`, 'gu')
+const SHELL_TOKENS = new RegExp(String.raw`\\[^]|['"\n()]|\$\(|(?<=^|\s)#|${PLACEHOLDER}`, 'gu')
 
 /** `${name}` is the shell's own. */
 const columnOf = (parameters: Parameters, whole: string, asked = ''): number =>
@@ -29,16 +29,16 @@ const fill = (word: string, parameters: Parameters, escape = (value: string) => 
  * A script with `#!` or a here-document may hold another language's braces, and is left alone.
  */
 function fillLine(line: string, parameters: Parameters): string {
-  if (/^#!|(?<!<)<<(?!<)/.test(line)) return line
-  let within = ''
+  if (/^#!|(?<!<)<<-? *['"\\]?[A-Za-z_]/.test(line)) return line
+  const open: string[] = []
   return line.replace(SHELL_TOKENS, (token, asked?: string) => {
-    const column = columnOf(parameters, token, asked)
+    const [column, within] = [columnOf(parameters, token, asked), open.at(-1)]
     const variable = `\${${variableOf(column)}}`
     if (column >= 0) return within === '"' ? variable : within === "'" ? `'"${variable}"'` : `"${variable}"`
-    const closes =
-      within === '#' ? token.endsWith('\n') : within === "'" ? token.endsWith("'") : token === within
-    if (closes) within = ''
-    else if (within === '' && /^['"#]$/.test(token)) within = token
+    if (within === '#' || within === "'") {
+      if (token.endsWith(within === '#' ? '\n' : "'")) open.pop()
+    } else if (token === (within === '"' ? '"' : ')')) open.pop()
+    else if (token === '$(' || (within !== '"' && /^['"#(]$/.test(token))) open.push(token)
     return token
   })
 }

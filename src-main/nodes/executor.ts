@@ -100,6 +100,7 @@ export interface FoundFile {
   /** From the node's root. */
   path: string
   isFolder: boolean
+  isLink: boolean
   size: number
   modified: number
 }

@@ -171,6 +171,7 @@ export class Ledger {
 
   private countJob(job: QueuedJob, sign: Sign): void {
     this.jobCounts.count(job, sign)
+    addTo(job.held, job.request, sign * (job.bookings.size + job.claims.size))
     for (const { usages, leaf } of job.seats) {
       for (const usage of usages) {
         usage.waitingTasks += sign * job.waitingTasks

@@ -5,7 +5,7 @@ import type { WaitingReason } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import { roundedMemory } from '../model/queues/limits'
 import type { Reading, TaskUsage } from '../model/reading'
-import type { Resources } from '../model/resources'
+import { noResources, type Resources } from '../model/resources'
 import { allowedHosts, checkAdmissible, checkMove, couldEverStart } from './admission'
 import { serveClaims } from './claims'
 import { Ledger } from './ledger'
@@ -47,6 +47,7 @@ export class Scheduler {
     for (const claim of this.ledger.claims) claim.seat.job.claims.clear()
     for (const host of this.hosts.values()) host.clear()
     this.ledger = new Ledger(plan, [...this.hosts.values()])
+    for (const { held } of this.jobs.values()) Object.assign(held, noResources())
     for (const job of this.jobs.values()) {
       job.demand = renew(job.demand)
       this.ledger.countWhole(this.ledger.seat(job), 1, this.now)
@@ -135,6 +136,7 @@ export class Scheduler {
 
   addJob(demand: Demand, waitingTasks = demand.taskCount, hasStarted = false): void {
     const job = this.seated(demand, waitingTasks, hasStarted)
+    if (demand.part) job.held = this.job(demand.id).held
     this.jobs.set(keyOf(demand.id, demand.part), job)
     this.ledger.countWhole(job, 1, this.now)
   }
@@ -252,7 +254,14 @@ export class Scheduler {
   }
 
   private seated(demand: Demand, waitingTasks: number, hasStarted: boolean, ledger = this.ledger): QueuedJob {
-    return ledger.seat({ demand, waitingTasks, hasStarted, bookings: new Set(), claims: new Set() })
+    return ledger.seat({
+      demand,
+      waitingTasks,
+      hasStarted,
+      held: noResources(),
+      bookings: new Set(),
+      claims: new Set(),
+    })
   }
 
   private roundAt(now: number): Round {

@@ -48,6 +48,8 @@ export interface QueuedJob {
   waitingTasks: number
   /** A job of many tasks counts as running from its first start, even between tasks. */
   hasStarted: boolean
+  /** What the bookings and claims of all the job's parts ask for. They share this. */
+  held: Resources
   bookings: Set<Booking>
   claims: Set<Claim>
   /** Where it waits: in its own partition, then as a guest in any that lend their idle nodes. */

@@ -90,3 +90,10 @@ export async function* readArchive(path: string): AsyncGenerator<Uint8Array> {
     await file.close()
   }
 }
+
+/** Makes a rename last through a power cut. Windows cannot open a folder. */
+export async function syncFolder(path: string): Promise<void> {
+  if (process.platform === 'win32') return
+  const folder = await open(path)
+  await folder.sync().finally(() => folder.close())
+}

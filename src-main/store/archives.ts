@@ -5,19 +5,15 @@ import { join } from 'node:path'
 import type { Archive } from '../model/job'
 import { causeOf, Refusal } from '../model/notices'
 import { checkUploadSize, type Amount, type Entry, type Piece } from '../model/parcels'
-import { readArchive, writeArchive } from './archive-file'
+import { readArchive, syncFolder, writeArchive } from './archive-file'
 import type { Connection } from './connection'
 
 const STAMP_BYTES = 6
-type Stamped = Pick<Entry, 'path' | 'size' | 'modified'>
+type Stamped = Pick<Entry, 'path' | 'size' | 'modified'> & { isLink: boolean }
 
 /** A link is known by its name alone, since a listing gives the size of what it leads to. */
-const stampOf = (file: Stamped | Pick<Entry, 'path'>): Buffer =>
-  hash(
-    'sha256',
-    JSON.stringify('size' in file ? [file.path, file.size, file.modified] : file.path),
-    'buffer',
-  ).subarray(0, STAMP_BYTES)
+const stampOf = ({ path, size, modified, isLink }: Stamped): Buffer =>
+  hash('sha256', JSON.stringify(isLink ? path : [path, size, modified]), 'buffer').subarray(0, STAMP_BYTES)
 
 /** Snapshots of attached folders and the inputs of stages: a tar file and a row for each. */
 export class Archives {
@@ -38,7 +34,7 @@ export class Archives {
     async function* counted(): AsyncGenerator<Piece> {
       for await (const piece of pieces) {
         if (!(piece instanceof Uint8Array)) {
-          stamps.push(stampOf(piece.kind === 'link' ? { path: piece.path } : piece))
+          stamps.push(stampOf({ ...piece, isLink: piece.kind === 'link' }))
           amount.files += Number(piece.kind !== 'folder')
           amount.bytes += piece.size
           checkUploadSize({ ...amount, files: Math.max(amount.files, stamps.length - amount.files) })
@@ -52,6 +48,7 @@ export class Archives {
       mkdirSync(this.arriving, { recursive: true, mode: 0o700 })
       const id = await writeArchive(partial, counted())
       if (!existsSync(this.fileOf(id))) renameSync(partial, this.fileOf(id))
+      await syncFolder(this.folder)
       const row = [id, amount.files, amount.bytes, now(), Buffer.concat(stamps)]
       this.connection.write('INSERT OR REPLACE INTO archives VALUES (?, ?, ?, ?, ?)', row)
       return { id, ...amount }
@@ -82,8 +79,7 @@ export class Archives {
     const stamps = new Set<number>()
     for (let offset = 0; row && offset < row.stamps.length; offset += STAMP_BYTES)
       stamps.add(row.stamps.readUIntBE(offset, STAMP_BYTES))
-    return (file) =>
-      [file, { path: file.path }].some((each) => stamps.has(stampOf(each).readUIntBE(0, STAMP_BYTES)))
+    return (file) => stamps.has(stampOf(file).readUIntBE(0, STAMP_BYTES))
   }
 
   noteUse(id: string, now: number): void {

@@ -49,10 +49,11 @@ export class AttemptTable {
   }
 
   /** Lets the job's failed and cancelled tasks run again, but for those that its driver released. */
-  markForRerun(jobId: number): void {
-    const sql = `UPDATE attempts SET sequel = 'rerun' WHERE jobId = :jobId AND ${HAS_FAILED}
+  markForRerun(jobId: number, hasEnded: boolean): void {
+    // In a job that was cancelled, a task may have been between two tries.
+    const sql = `UPDATE attempts SET sequel = 'rerun' WHERE jobId = :jobId AND (${HAS_FAILED} OR :hasEnded AND sequel = 'retry')
       AND position NOT IN (SELECT position FROM releasedTasks WHERE jobId = :jobId)`
-    this.connection.write(sql, { jobId })
+    this.connection.write(sql, { jobId, hasEnded: Number(hasEnded) })
   }
 
   /** Those of `count` tasks from the position `first` on. Oldest first. */

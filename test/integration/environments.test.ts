@@ -65,7 +65,7 @@ test('conda environments are found and activated, and a job goes only where its 
 test('a venv is activated before the set-up lines, which share the command’s shell', async ({ lab }) => {
   const [, two] = await Promise.all([lab.node('one'), lab.node('two')])
   two.write('envs/v/bin/activate', 'export VIRTUAL_ENV=$HOME/envs/v')
-  two.write('tolerant.sh', 'false\nSOURCED=yes')
+  two.write('tolerant.sh', 'false\nSOURCED=yes$*')
   const setup = [
     'greet() { echo "$1 ${VIRTUAL_ENV##*/} $SOURCED $LABYARD_NODE"; }\r\n. ~/tolerant.sh\r',
     '[ -e nothing ] && echo never',
@@ -82,6 +82,17 @@ test('a venv is activated before the set-up lines, which share the command’s s
   )
 
   expect([(await lab.ended(id)).state, await lab.log(id)]).toEqual(['succeeded', '$(x) v yes two\n'])
+})
+
+test('set-up lines neither see nor change the command’s words', async ({ lab }) => {
+  await lab.node('one')
+  const { id } = await lab.ended(
+    await lab.submit('', {
+      command: { argv: ['printf', '<%s>', 'a  "b', '', '$x'] },
+      setup: 'echo $#; set -- c',
+    }),
+  )
+  expect(await lab.log(id)).toBe('0\n<a  "b><><$x>')
 })
 
 test.for([['bash'], ['a program']])(

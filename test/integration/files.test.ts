@@ -1,6 +1,15 @@
 import { randomBytes } from 'node:crypto'
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { gate } from '../lab/lab'
@@ -163,6 +172,37 @@ test('only declared outputs are saved, and what is there is never replaced unask
   )
 })
 
+test('what a failed attempt made is an output until the task succeeds, and so is a file in place of a link', async ({
+  lab,
+}) => {
+  await lab.node('one')
+  symlinkSync('base.pt', join(lab.files('project', { 'base.pt': 'base' }), 'model.pt'))
+  symlinkSync('base.pt', join(lab.home, 'project', 'untouched.pt'))
+  const train = String.raw`[ -e ~/ran ] || { : >~/ran; echo trained >t; mv t model.pt; echo x >'out\train.csv'; }; exit 1`
+  const id = String(await lab.submitted('--upload', 'project', '--shell', train))
+  await lab.cli('wait', id)
+  await lab.json('rerun', id)
+  await lab.cli('wait', id)
+
+  expect((await lab.cli('clean', id)).stderr).toContain('outputs that nobody has downloaded')
+  await lab.json('download', id, 'got')
+  expect(lab.filesIn('got')).toEqual({
+    '0.attempt1/model.pt': 'trained\n',
+    '0.attempt1/out\\train.csv': 'x\n',
+  })
+})
+
+test('downloads that nobody reads hold up no launch', async ({ lab }) => {
+  await lab.node('one')
+  const { id } = await lab.ended(await lab.submit('head -c 30000000 /dev/zero >big'))
+  const opened = await Promise.all(Array.from({ length: 8 }, () => lab.call('downloads.open', { id })))
+  await Promise.any(opened.map(({ transfer }) => lab.call('downloads.read', { transfer })))
+
+  const next = await lab.submitted('--upload', lab.files('project', { a: '' }), '--', 'true')
+
+  expect((await lab.ended(next)).state).toBe('succeeded')
+})
+
 test('a download does not follow a link that lies in its way', async ({ lab }) => {
   await lab.node('one')
   await lab.ended(await lab.submit('mkdir out; echo x >out/file'))
@@ -211,6 +251,24 @@ test('a node with no room for the snapshot says so, and the job runs on another'
 
   await lab.ended(id)
   expect(await lab.log(id)).toBe('roomy 5000000\n')
+})
+
+test('a task whose node goes away while its files are being sent runs elsewhere', async ({ lab }) => {
+  const first = await lab.node('first')
+  // Its disk takes the snapshot's first bytes and then stalls.
+  first.write(
+    'bin/cat',
+    '#!/bin/sh\ncase $(readlink /proc/$$/fd/1) in *.part*) exec sleep 600 ;; esac\nexec /bin/cat "$@"',
+  )
+  chmodSync(first.path('bin/cat'), 0o755)
+  lab.files('project', { big: randomBytes(20_000_000) })
+  const id = await lab.submitted('--upload', 'project', '--shell', 'echo $LABYARD_NODE')
+  await expect.poll(async () => (await lab.job(id)).tasks[0].sent).toBeGreaterThan(0)
+  await lab.node('second')
+
+  await first.cutPower()
+
+  expect((await lab.ended(id)).tasks[0]).toMatchObject({ state: 'succeeded', node: 'second', attempts: 1 })
 })
 
 test('outputs on a node that is away are reported, and do not count as collected', async ({ lab }) => {

@@ -53,15 +53,22 @@ test('values reach a task as they are, in a shell line or as arguments', async (
       '\uFEFFMy runs\r\n\r\nLearning rate;PATH;备注\r\n0,01;$(id) *;"it\'s; ""fine"""\r\n0,1;a  b;好\r\n',
   })
 
-  const line = `printf '%s|' $learning_rate {path} "<{备注}>" '[{Learning_rate}]' {other} # isn't {path}`
+  const line = `printf '%s|' $learning_rate {path} "<{备注}>" '[{Learning_rate}]' "$(printf '(%s)' {path} '{path}')" $((1 << 2)) {other} # isn't {path}`
   expect(await logsOf(await lab.submitted('--csv', 'runs.csv', '--shell', line))).toEqual([
-    `0.01|$(id) *|<it's; "fine">|[0.01]|{other}|`,
-    '0.1|a  b|<好>|[0.1]|{other}|',
+    `0.01|$(id) *|<it's; "fine">|[0.01]|($(id) *)($(id) *)|4|{other}|`,
+    '0.1|a  b|<好>|[0.1]|(a  b)(a  b)|4|{other}|',
   ])
   const grid = ['--grid', 'size=s,"m,l"', '--grid', 'seed=1..2']
   expect(
     await logsOf(await lab.submitted(...grid, '--', 'printf', '%s', '--size={size}', '/{SEED}')),
   ).toEqual(['s/1', 's/2', 'm,l/1', 'm,l/2'].map((text) => `--size=${text}`))
+})
+
+test('a value that makes no pattern gives no outputs', async ({ lab }) => {
+  await lab.node('one')
+  const id = await lab.submitted('--grid', 'file=a,"",..', '--output', '{file}', '--', 'touch', 'a')
+  await lab.ended(id)
+  expect(await lab.json('download', String(id), 'got')).toMatchObject({ files: 1, emptyTasks: 2 })
 })
 
 test('only the failed tasks are rerun, and the job then has all its outputs', async ({ lab }) => {

@@ -8,6 +8,7 @@ import { nodeRecord } from '../lab/virtual-lab'
 /** Several nodes, whose tasks end one at a time. */
 class FlowLab extends ClockedLab {
   orders = []
+  asked = []
   listeners = new Map()
 
   async addNodes(...names) {
@@ -33,6 +34,8 @@ class FlowLab extends ClockedLab {
       },
       launch: async (order) => this.orders.push({ ...order, node: name, at: this.time }),
       stop: async (id) => void (this.orders.find(({ attemptId }) => attemptId === id).isStopped = true),
+      asks: async () => this.asked.splice(0).map((words) => ({ path: words.join(), words })),
+      answer: async () => {},
       reconcile: async () => ({ ended: [], absent: [], running: here(), paused: [] }),
     }
   }
@@ -47,6 +50,18 @@ class FlowLab extends ClockedLab {
     const times = { startedAt: order.at, endedAt: this.time, cpuSeconds: null }
     this.listeners.get(order.node).onEnded({ attemptId: order.attemptId, cause, exitCode, ...times })
     await new Promise(setImmediate)
+  }
+
+  /** Has the one running driver ask for these. */
+  async request(...requests) {
+    this.asked.push(...requests.map((words) => ['request', ...words.split(' '), '--', 'true']))
+    await this.pass(3000)
+  }
+
+  async editQueues(change) {
+    const { plan } = await this.call('queues.plan')
+    change(plan)
+    await this.call('queues.apply', { plan })
   }
 
   job(id) {
@@ -130,9 +145,7 @@ test('a long chain of dependencies fails to its end, after a crash too', async (
 
 test('neither a retry nor a rerun gets round the limit on running jobs', async () => {
   const lab = await FlowLab.open()
-  const { plan } = await lab.call('queues.plan')
-  plan.root.limits = { runningJobs: 1 }
-  await lab.call('queues.apply', { plan })
+  await lab.editQueues(({ root }) => (root.limits = { runningJobs: 1 }))
   const [retried, swept, other] = [
     await lab.submit({ retries: 1 }),
     await lab.submit({ sweep: indexes(2) }),
@@ -144,6 +157,41 @@ test('neither a retry nor a rerun gets round the limit on running jobs', async (
   await lab.pass(MINUTE)
   expect(lab.live.map(({ jobId }) => jobId)).toEqual([other])
   for (const id of [retried, swept]) expect((await lab.job(id)).waiting.code).toBe('runningJobsLimit')
+})
+
+test.for([
+  ['a driver’s tasks', { driver: true }],
+  ['tasks that were between two tries', { sweep: indexes(2), retries: 1 }],
+])('after a rerun, %s wait with their job for its turn', async ([, kind]) => {
+  const lab = await FlowLab.open()
+  await lab.editQueues(({ root }) => (root.limits = { runningJobs: 1 }))
+  const id = await lab.submit(kind)
+  if (kind.driver) await lab.request('trials --count 3')
+  else for (const order of lab.live) await lab.end(order, 1)
+  await lab.call('jobs.cancel', { ids: [id] })
+  await lab.pass(1)
+  for (const order of lab.live) await lab.end(order)
+  const other = await lab.submit()
+
+  await lab.call('jobs.rerun', { id })
+
+  await lab.pass(MINUTE)
+  expect(lab.live.map(({ jobId }) => jobId)).toEqual([other])
+  await lab.end(lab.live[0])
+  expect(lab.live.length).toBe(kind.driver ? 4 : 2)
+})
+
+test('a driver gets one job’s share, however many kinds of task it asks for', async () => {
+  const lab = await FlowLab.open()
+  await lab.editQueues(({ root }) => (root.ordering = 'drf'))
+  const driver = await lab.submit({ driver: true, cpuMilli: 1000 })
+  await lab.request(...Array.from({ length: 40 }, (_, at) => `r${at} --count 9 --time ${at + 1}h`))
+  const sweep = await lab.submit({ sweep: indexes(100), cpuMilli: 1000 })
+
+  for (const order of lab.live.slice(1)) await lab.end(order)
+
+  const [own, theirs] = [driver, sweep].map((id) => lab.live.filter(({ jobId }) => jobId === id).length)
+  expect(own).toBe(theirs)
 })
 
 test('whatever happens to a pipeline, its caps and order hold and each task succeeds once', async () => {

@@ -132,3 +132,18 @@ test.for([
   claims.add('/w', pattern, 'task')
   expect([...yes, ...no].filter((path) => claims.on(`/w/${path}`))).toEqual(yes)
 })
+
+test('many tasks that share a folder each find their own files, and the node lists it once', () => {
+  const claims = new Claims()
+  for (let index = 0; index < 50_000; index++)
+    for (const pattern of [`*-${index}.txt`, `runs/**/out${index}`]) claims.add('/w', pattern, index)
+  expect(claims.places).toEqual([
+    { folder: '/w', pattern: '*' },
+    { folder: '/w', pattern: 'runs' },
+  ])
+  for (let index = 0; index < 50_000; index += 7)
+    expect([`/w/a-${index}.txt`, `/w/runs/x/out${index}/y`].map((path) => claims.on(path).asker)).toEqual([
+      index,
+      index,
+    ])
+})

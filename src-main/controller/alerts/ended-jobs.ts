@@ -1,7 +1,7 @@
 import type { Alert, EndedJob, Tally } from '../../model/alerts'
 import type { Cancel, Clock } from '../../model/clock'
 import { defaultJobName } from '../../model/command'
-import { type Job } from '../../model/job'
+import type { Job } from '../../model/job'
 import { endingOfJob } from '../jobs/ending'
 import type { Lab } from '../lab'
 
@@ -16,7 +16,7 @@ function endedJob(lab: Lab, job: Job): EndedJob {
     ...{ id, name, state, taskCount },
     isNamed: name.trim() !== defaultJobName(spec.command).trim(),
     seconds: startedAt === null || endedAt === null ? null : Math.round((endedAt - startedAt) / 1000),
-    cause: state === 'failed' ? endingOfJob(lab, job) : null,
+    cause: endingOfJob(lab, job),
   }
 }
 

@@ -60,15 +60,11 @@ function taskRows(lab: Lab, job: LiveJob, spans: Span[]) {
 /** It also resolves when the driver that waits is gone. */
 function untilEnded({ job, record }: LiveAttempt, positions: number[], any: boolean): Promise<void> {
   const hasTaskEnded = (position: number) => hasEnded(job.tasks.of(position))
-  const isOver = () => {
+  return job.until(() => {
     if (record.cause || positions.length === 0) return true
     if (any) return positions.some(hasTaskEnded)
     while (positions.length > 0 && hasTaskEnded(positions.at(-1) ?? 0)) positions.pop()
     return positions.length === 0
-  }
-  return new Promise((resolve) => {
-    const isDone = () => isOver() && (resolve(), true)
-    if (!isDone()) job.watchers.push(isDone)
   })
 }
 

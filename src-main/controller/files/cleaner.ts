@@ -1,4 +1,5 @@
 import type { Cancel } from '../../model/clock'
+import { groupBy } from '../../model/group-by'
 import { hasEnded, type Job } from '../../model/job'
 import { attemptFolder } from '../../model/node'
 import { Refusal } from '../../model/notices'
@@ -11,7 +12,7 @@ import {
   type Retention,
 } from '../../model/retention'
 import type { Lab } from '../lab'
-import { findOutputs, groupBy, lastAttempts } from './outputs'
+import { findOutputs, sourcesOf } from './outputs'
 
 /** The first round leaves the nodes time to connect. */
 const ROUND_MS = { first: 60_000, later: 3_600_000 }
@@ -115,7 +116,7 @@ export class Cleaner {
   private async hasUncollected(job: Job): Promise<boolean> {
     if (job.files !== 'kept' && job.files !== 'uncollected') return false
     const outline = this.lab.jobs.outlineOf(job)
-    const attempts = lastAttempts(this.lab, job).filter(
+    const attempts = sourcesOf(this.lab, job).filter(
       ({ position }) => !outline.stageAt(position).spec.workdir,
     )
     const { files, gaps } = await findOutputs(this.lab, job, attempts)

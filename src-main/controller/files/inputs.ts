@@ -49,7 +49,7 @@ export async function fetchInputs(lab: Lab, job: LiveJob, stage: Stage): Promise
       if (!jobs.isLive(job)) return
       context.store.stages.save(job.record, Object.assign(stage, { inputs }))
       job.inputsWait = undefined
-      job.open(stage)
+      jobs.open(job, stage)
       return jobs.settle(job)
     } catch (error) {
       if (!jobs.isLive(job)) return

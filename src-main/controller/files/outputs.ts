@@ -1,15 +1,22 @@
-import type { Attempt, Job } from '../../model/job'
+import { groupBy } from '../../model/group-by'
+import { endedState, type Attempt, type Job } from '../../model/job'
 import { workFolder } from '../../model/node'
 import { notice, Refusal, type Notice } from '../../model/notices'
 import { patternWith } from '../../model/parameters'
 import { MAX_DOWNLOAD_FILES, staysInside, type Amount, type Piece } from '../../model/parcels'
 import type { NodeFiles } from '../../nodes/executor'
-import type { Span } from '../jobs/outline'
+import type { Outline, Span } from '../jobs/outline'
 import type { Lab } from '../lab'
 import { Claims } from './patterns'
 
+/** An attempt whose outputs are wanted. */
+export interface Source extends Attempt {
+  /** Its number, if it is not its task's last. */
+  earlier?: number
+}
+
 interface OnNode {
-  source: NodeFiles
+  node: NodeFiles
   files: { path: string; as: string; size: number }[]
 }
 
@@ -22,99 +29,107 @@ export interface Outputs extends Amount {
   read: () => AsyncGenerator<Piece>
 }
 
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>()
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item])
-  return groups
-}
-
-/** The last attempt of each task that has started, in the order of the tasks. */
-export function lastAttempts(
+function attemptsByTask(
   { context }: Lab,
   job: Job,
   span: Span = { first: 0, count: job.taskCount },
-): Attempt[] {
-  const last = new Map(
-    context.store.attempts.of(job.id, span.first, span.count).map((attempt) => [attempt.position, attempt]),
+): Attempt[][] {
+  const byTask = groupBy(
+    context.store.attempts.of(job.id, span.first, span.count),
+    ({ position }) => position,
   )
-  return [...last.values()].sort((a, b) => a.position - b.position)
+  return [...byTask].sort(([a], [b]) => a - b).map(([, attempts]) => attempts)
 }
+
+/** The last attempt of each task that has started, in the order of the tasks. */
+export const lastAttempts = (lab: Lab, job: Job, span?: Span): Attempt[] =>
+  attemptsByTask(lab, job, span).flatMap((attempts) => attempts.slice(-1))
+
+/** Only a success makes earlier attempts worthless: one that failed late may hold what a later one never reached. */
+export const sourcesOf = (lab: Lab, job: Job, span?: Span): Source[] =>
+  attemptsByTask(lab, job, span).flatMap((attempts) => {
+    const last = attempts.slice(-1)
+    if (last.some((attempt) => endedState(attempt) === 'succeeded')) return last
+    return [...last, ...attempts.slice(0, -1).map((attempt, at) => ({ ...attempt, earlier: at + 1 }))]
+  })
 
 /** These never got as far as having a folder. */
 const hasNoFolder = ({ confirmed, cause }: Attempt): boolean => !confirmed && cause !== 'exited'
 
+function declaredBy(outline: Outline, position: number, only: string[] | undefined): string[] | undefined {
+  const patterns = only ?? outline.stageAt(position).spec.outputs
+  const filled = patterns?.map((pattern) =>
+    patternWith(pattern, outline.indexAt(position), outline.parametersAt(position)),
+  )
+  // A sweep's value may be empty, or lead anywhere.
+  return filled?.filter((pattern) => pattern === '.' || staysInside(pattern))
+}
+
 /**
- * Lists the attempts' outputs, or their files that match `only`. Where a task declares none, they are the files that it
- * made or changed in a folder of its own, so that nothing counts as collected which was not.
+ * Lists the outputs, or the files that match `only`. Where a task declares none, they are the files that it made or
+ * changed in a folder of its own, so that nothing counts as collected which was not.
  */
-export async function findOutputs(
-  lab: Lab,
-  job: Job,
-  attempts: Attempt[],
-  only?: string[],
-): Promise<Outputs> {
+export async function findOutputs(lab: Lab, job: Job, sources: Source[], only?: string[]): Promise<Outputs> {
   const outline = lab.jobs.outlineOf(job)
   const cameWithIt = job.spec.upload && lab.context.store.archives.recogniser(job.spec.upload.id)
   const gaps: Outputs['gaps'] = []
-  const filled = new Set<number>()
+  const empty = new Set(sources.map(({ position }) => position))
 
-  async function findOn(nodeId: string, there: Attempt[]): Promise<OnNode[]> {
+  async function findOn(nodeId: string, there: Source[]): Promise<OnNode[]> {
     const live = lab.fleet.byId(nodeId)
-    const [node, source] = [there[0]?.nodeName ?? '', (await live?.connected().catch(() => undefined))?.files]
-    if (!live || !source) {
+    const [name, node] = [there[0]?.nodeName ?? '', (await live?.connected().catch(() => undefined))?.files]
+    if (!live || !node) {
       gaps.push(
-        notice(live && !live.record.lost ? 'filesAway' : 'filesMissing', { node, tasks: there.length }),
+        notice(live && !live.record.lost ? 'filesAway' : 'filesMissing', { node: name, tasks: there.length }),
       )
       return []
     }
-    const claims = new Claims<{ position: number; isDeclared: boolean }>()
-    const folders = groupBy(there, (attempt) =>
-      workFolder(attempt, outline.stageAt(attempt.position).spec.workdir, live.record.home),
-    )
+    const claims = new Claims<{ source: Source; isDeclared: boolean }>()
+    const workdirOf = ({ position }: Source) => outline.stageAt(position).spec.workdir
+    const folders = groupBy(there, (source) => workFolder(source, workdirOf(source), live.record.home))
     for (const [folder, sharing] of folders) {
-      for (const { position } of sharing) {
-        const { outputs, workdir } = outline.stageAt(position).spec
-        const declared = (only ?? outputs)?.map((pattern) =>
-          patternWith(pattern, outline.indexAt(position), outline.parametersAt(position)),
-        )
-        for (const pattern of declared ?? (workdir ? [] : ['.']))
-          claims.add(folder, pattern, { position, isDeclared: Boolean(declared) })
+      for (const source of sharing) {
+        const declared = declaredBy(outline, source.position, only)
+        for (const pattern of declared ?? (workdirOf(source) ? [] : ['.']))
+          claims.add(folder, pattern, { source, isDeclared: Boolean(declared) })
       }
     }
-    const missing = (await source.absent([...folders.keys()])).flatMap((folder) => folders.get(folder) ?? [])
-    const tasks = missing.filter((attempt) => !hasNoFolder(attempt)).length
-    if (tasks > 0) gaps.push(notice('filesMissing', { node, tasks }))
+    const missing = (await node.absent([...folders.keys()])).flatMap((folder) => folders.get(folder) ?? [])
+    const tasks = missing.filter((source) => !hasNoFolder(source) && !source.earlier).length
+    if (tasks > 0) gaps.push(notice('filesMissing', { node: name, tasks }))
 
     const files = new Map<string, OnNode['files'][number]>()
     let unnameable: string | undefined
-    for (const { path, size, modified } of await source.list(claims.places)) {
+    for (const file of await node.list(claims.places)) {
+      const { path, size } = file
       const claim = claims.on(path)
       if (!claim || !staysInside(claim.relative)) continue
-      const { asker, relative } = claim
-      if (
-        !asker.isDeclared &&
-        (/(^|\/)__pycache__\//.test(relative) || cameWithIt?.({ path: relative, size, modified }))
-      )
+      const {
+        relative,
+        asker: { source, isDeclared },
+      } = claim
+      if (!isDeclared && (/(^|\/)__pycache__\//.test(relative) || cameWithIt?.({ ...file, path: relative })))
         continue
+      const folder = outline.nameAt(source.position) + (source.earlier ? `.attempt${source.earlier}` : '')
       if (path.includes('\uFFFD')) unnameable = relative
-      else files.set(path, { path, size, as: `${outline.nameAt(asker.position)}/${relative}` })
-      filled.add(asker.position)
+      else files.set(path, { path, size, as: `${folder}/${relative}` })
+      empty.delete(source.position)
     }
-    if (unnameable) gaps.push(notice('unnameableFiles', { node, example: unnameable }))
-    return [{ source, files: [...files.values()] }]
+    if (unnameable) gaps.push(notice('unnameableFiles', { node: name, example: unnameable }))
+    return [{ node, files: [...files.values()] }]
   }
 
-  const byNode = [...groupBy(attempts, ({ nodeId }) => nodeId)]
+  const byNode = [...groupBy(sources, ({ nodeId }) => nodeId)]
   const found = (await Promise.all(byNode.map(([nodeId, there]) => findOn(nodeId, there)))).flat()
   const all = found.flatMap(({ files }) => files)
   if (all.length > MAX_DOWNLOAD_FILES) throw new Refusal('tooManyFiles', { most: MAX_DOWNLOAD_FILES })
   return {
     files: all.length,
     bytes: all.reduce((sum, { size }) => sum + size, 0),
-    emptyTasks: attempts.length - filled.size,
+    emptyTasks: empty.size,
     gaps,
     async *read() {
-      for (const { source, files } of found) if (files.length > 0) yield* source.read(files)
+      for (const { node, files } of found) if (files.length > 0) yield* node.read(files)
     },
   }
 }

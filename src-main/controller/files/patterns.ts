@@ -1,10 +1,20 @@
 import picomatch from 'picomatch'
+import { groupBy } from '../../model/group-by'
 
 /** What the patterns know beyond a shell's * and ?. */
 const BEYOND_THE_SHELL = /\*\*|[\\[\]{}()!]/
+const LITERAL_END = /[^\\[\]{}()!*?|+@]*$/
+/** The shell reads a folder anew for each pattern, so past this many it lists all of the folder once. */
+const MOST_WILDCARDS = 100
+
+interface Claim<Asker> {
+  folder: string
+  pattern: string
+  asker: Asker
+}
 
 /** One that the node's shell can expand, and that finds at least the files of `pattern` or the folders that hold them. */
-export function shellPattern(pattern: string): string {
+function shellPattern(pattern: string): string {
   const parts = pattern === '.' ? [] : pattern.split('/')
   const first = parts.findIndex((part) => BEYOND_THE_SHELL.test(part))
   if (first < 0) return parts.join('/')
@@ -14,40 +24,53 @@ export function shellPattern(pattern: string): string {
 
 /** Finds who asked for a file, among many askers, without trying each. A folder that matches brings all that is in it. */
 export class Claims<Asker> {
-  readonly places: { folder: string; pattern: string }[] = []
-  private readonly byStart = new Map<string, { folder: string; pattern: string; asker: Asker }[]>()
-  private readonly lengths = new Set<number>()
+  private readonly all = new Map<string, Claim<Asker>>()
+  /** By the text that a path must start with and the text that it must end with, whose lengths are in `shapes`. */
+  private readonly byEnds = new Map<string, Claim<Asker>[]>()
+  private readonly shapes = new Map<string, [start: number, end: number]>()
   private readonly matchers = new Map<string, (path: string) => boolean>()
-  private readonly made = new Set<string>()
+
+  /** Where the node must look. */
+  get places(): { folder: string; pattern: string }[] {
+    return [...groupBy(this.all.values(), ({ folder }) => folder)].flatMap(([folder, claims]) => {
+      const patterns = [...new Set(claims.map(({ pattern }) => shellPattern(pattern)))]
+      const isCrowded = patterns.filter((pattern) => /[*?]/.test(pattern)).length > MOST_WILDCARDS
+      const widened = patterns.map((pattern) => (isCrowded ? pattern.replace(/[^/]*[*?].*/s, '*') : pattern))
+      return [...new Set(widened)].map((pattern) => ({ folder, pattern }))
+    })
+  }
 
   /** Where several make the same claim, the first has it. */
-  add(folder: string, pattern: string, asker: Asker): void {
-    const base = folder.replace(/\/$/, '')
-    if (this.made.size === this.made.add(`${base}\n${pattern}`).size) return
-    const forShell = shellPattern(pattern)
-    const start = `${base}/${forShell.replace(/[*?].*/s, '')}`
-    if (!this.byStart.has(start)) this.byStart.set(start, [])
-    this.byStart.get(start)?.push({ folder: base, pattern, asker })
-    this.lengths.add(start.length)
-    this.places.push({ folder: base, pattern: forShell })
+  add(whole: string, pattern: string, asker: Asker): void {
+    const claim = { folder: whole.replace(/\/$/, ''), pattern, asker }
+    if (this.all.has(`${claim.folder}\n${pattern}`)) return
+    this.all.set(`${claim.folder}\n${pattern}`, claim)
+    const start = `${claim.folder}/${shellPattern(pattern).replace(/[*?].*/s, '')}`
+    const end = pattern === '.' ? '' : (LITERAL_END.exec(pattern)?.[0] ?? '')
+    if (!this.byEnds.get(`${start}\0${end}`)?.push(claim)) this.byEnds.set(`${start}\0${end}`, [claim])
+    this.shapes.set(`${start.length} ${end.length}`, [start.length, end.length])
   }
 
   /** With the file's path from that asker's folder. */
   on(path: string): { asker: Asker; relative: string } | undefined {
-    for (const length of this.lengths) {
-      for (const { folder, pattern, asker } of this.byStart.get(path.slice(0, length)) ?? []) {
-        const relative = path.slice(folder.length + 1)
-        if (pattern === '.' || this.matches(pattern, relative)) return { asker, relative }
+    for (let length = path.length; length > 0; length = path.lastIndexOf('/', length - 1)) {
+      for (const [start, end] of this.shapes.values()) {
+        const claims =
+          start <= length &&
+          this.byEnds.get(`${path.slice(0, start)}\0${path.slice(Math.max(0, length - end), length)}`)
+        const claim = (claims || []).find(({ folder, pattern }) =>
+          this.matches(pattern, path.slice(folder.length + 1, length)),
+        )
+        if (claim) return { asker: claim.asker, relative: path.slice(claim.folder.length + 1) }
       }
     }
     return undefined
   }
 
   private matches(pattern: string, path: string): boolean {
+    if (pattern === '.') return true
     const matcher = this.matchers.get(pattern) ?? picomatch(pattern, { nonegate: true, windows: false })
     this.matchers.set(pattern, matcher)
-    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
-      if (matcher(path.slice(0, end))) return true
-    return false
+    return matcher(path)
   }
 }

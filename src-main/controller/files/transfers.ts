@@ -6,7 +6,7 @@ import { parcelsOf, type Parcel } from '../../model/parcels'
 import { hasFolders } from '../../model/retention'
 import type { Lab } from '../lab'
 import { Inbox } from './inbox'
-import { findOutputs, lastAttempts } from './outputs'
+import { findOutputs, lastAttempts, sourcesOf } from './outputs'
 
 const MOST_AT_ONCE = 16
 
@@ -58,7 +58,11 @@ export class Transfers {
     if (!hasFolders(job.files) && !job.spec.workdir) throw new Refusal('filesDeleted', { id })
     if (!only && outline.stages.every(({ spec }) => spec.workdir && !spec.outputs))
       throw new Refusal('nothingDeclared', { id })
-    const attempts = lastAttempts(lab, job, task === undefined ? undefined : outline.span(task))
+    const attempts = (only ? lastAttempts : sourcesOf)(
+      lab,
+      job,
+      task === undefined ? undefined : outline.span(task),
+    )
     if (attempts.length === 0) throw new Refusal('notStarted', { id })
 
     const leave = lab.cleaner.protect(id)

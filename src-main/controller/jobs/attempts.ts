@@ -200,6 +200,7 @@ export class Attempts implements TaskKeeper {
 
   private async launch(attempt: LiveAttempt, executor: Executor, which: 'first' | 'again'): Promise<void> {
     const outcome = await launchOnNode(this.context, attempt, executor)
+    if (!this.jobs.isLive(attempt.job)) return
     if (outcome === 'started') this.confirm(attempt)
     if (outcome === 'noSnapshot') this.onEnded(attempt.node, bareEnd(attempt.record.id, outcome))
     if (outcome !== 'notStarted' || !attempt.job.attempts.has(attempt)) return

@@ -4,6 +4,7 @@ import { notice, Refusal } from '../../model/notices'
 import type { QueuePlan } from '../../model/queues/config'
 import { resolveQueues } from '../../model/queues/tree'
 import type { Context } from '../context'
+import { Dependencies } from './dependencies'
 import { LiveJob } from './live-job'
 import { demandOf, moveParts, offer, renew, withdrawParts } from './offers'
 import { Outline } from './outline'
@@ -15,6 +16,9 @@ const LONGEST_TIMER_MS = 20_000
 /** Unfinished jobs, kept in step with the store and the scheduler. */
 export class Jobs {
   readonly live = new Map<number, LiveJob>()
+  readonly dependencies = new Dependencies((id) => this.record(id))
+  /** Jobs that have heard of a dependency's end. A list, because a long chain would be as deep a recursion. */
+  private readonly unsettled: LiveJob[] = []
   /** A screen or a download asks about one ended job many times over. */
   private recent: { id: number; outline: Outline; tasks?: TaskStates } | undefined
 
@@ -58,7 +62,7 @@ export class Jobs {
     job.partFor(record.spec.driver ? job.outline.stageAt(0) : this.currentStage(job))
     if (record.spec.driver) for (const stage of job.outline.stages) job.open(stage)
     if (record.spec.startAt) this.later(job, record.spec.startAt, () => {})
-    if (record.startedAt === null) this.followDependencies(job)
+    if (record.startedAt === null) this.dependencies.follow(job)
     this.advance(job)
     if (hasEnded(tasks.overall)) this.settle(job)
     this.context.changes.note('jobs')
@@ -68,6 +72,7 @@ export class Jobs {
   /** For a job that has not started, and has been replaced in the store. */
   retrack(job: LiveJob, record: Job): void {
     withdrawParts(this.context, job)
+    this.dependencies.forget(job)
     const fresh = this.track(Object.assign(job.record, record), true)
     fresh.watchers.push(...job.watchers.filter((isDone) => !isDone()))
   }
@@ -116,6 +121,11 @@ export class Jobs {
     context.changes.note('jobs')
   }
 
+  open(job: LiveJob, stage: Stage): void {
+    job.open(stage)
+    if (stage.inputs) renew(this.context, job)
+  }
+
   /** Ends a job that has no running task, for a cause outside its tasks. */
   end(job: LiveJob, ending: JobEnding): void {
     job.record.ending = ending
@@ -137,22 +147,30 @@ export class Jobs {
     store.jobs.update(record)
     changes.note('jobs')
     if (job.watchers.length > 0) job.watchers = job.watchers.filter((isDone) => !isDone())
-  }
-
-  /** Calls `onEnd` when the job has ended, which may be now. */
-  whenEnded(record: Job, onEnd: () => void): void {
-    const isDone = () => hasEnded(record.state) && (onEnd(), true)
-    if (!isDone()) known(this.live.get(record.id)).watchers.push(isDone)
+    if (hasEnded(record.state)) this.settleAll(this.dependencies.onEnded(record))
   }
 
   async wait(ids: number[]): Promise<Pick<Job, 'id' | 'state'>[]> {
     const records = ids.map((id) => this.record(id))
-    await Promise.all(records.map((record) => new Promise<void>((wake) => this.whenEnded(record, wake))))
+    await Promise.all(
+      records.flatMap((record) => this.live.get(record.id)?.until(() => hasEnded(record.state)) ?? []),
+    )
     return records.map(({ id, state }) => ({ id, state }))
   }
 
   close(): void {
     this.live.clear()
+  }
+
+  private settleAll(jobs: LiveJob[]): void {
+    const isUnderWay = this.unsettled.length > 0
+    for (const job of jobs) this.unsettled.push(job)
+    if (isUnderWay) return
+    try {
+      for (const job of this.unsettled) if (this.isLive(job)) this.settle(job)
+    } finally {
+      this.unsettled.length = 0
+    }
   }
 
   private retire(job: LiveJob): void {
@@ -165,6 +183,7 @@ export class Jobs {
     for (const id of job.archives) store.archives.noteUse(id, clock.now())
     withdrawParts(this.context, job)
     this.live.delete(record.id)
+    this.dependencies.forget(job)
     this.context.alerts.onJobEnded(record)
   }
 
@@ -178,7 +197,7 @@ export class Jobs {
         job.begun = stage
         const hasInputs =
           stage.first === 0 || (stage.inputs && this.context.store.archives.find(stage.inputs.id))
-        if (hasInputs || tasks.counts.running > 0) job.open(stage)
+        if (hasInputs || tasks.counts.running > 0) this.open(job, stage)
         else this.fetchInputs(job, stage)
       }
       if (later > 0 && tasks.counts.running === 0 && tasks.counts.waiting === later) {
@@ -195,28 +214,6 @@ export class Jobs {
   /** All before it have succeeded, and none after it has begun. */
   private currentStage({ outline, tasks }: LiveJob): Stage {
     return outline.stageAt(tasks.counts.succeeded)
-  }
-
-  private followDependencies(job: LiveJob): void {
-    for (const { id, on } of job.record.spec.after ?? []) {
-      const other = this.record(id)
-      const judge = (state: Job['state']) => {
-        job.awaited.delete(id)
-        if (on === 'end' || state === 'succeeded' || job.tasks.isCutShort) return
-        job.record.ending = notice('dependencyFailed', { id, state })
-        job.withdraw()
-      }
-      if (hasEnded(other.state)) judge(other.state)
-      else {
-        job.awaited.add(id)
-        // In a turn of its own, or a long chain of failures would be as deep a recursion.
-        this.context.clock.soon(() => {
-          const awaited = this.isLive(job) ? this.record(id) : undefined
-          if (awaited)
-            this.whenEnded(awaited, (state = awaited.state) => this.later(job, 0, () => judge(state)))
-        })
-      }
-    }
   }
 
   private later(job: LiveJob, time: number, work: () => void): void {

@@ -1,5 +1,5 @@
 import { problemOf } from '../../model/notices'
-import type { Executor } from '../../nodes/executor'
+import type { Executor, LaunchOrder } from '../../nodes/executor'
 import type { Context } from '../context'
 import { launchOrder } from './launch-order'
 import type { LiveAttempt } from './live-job'
@@ -36,13 +36,34 @@ export async function supply(
   return true
 }
 
+/** Gets the node ready. What stops that has certainly kept this launch from being sent. */
+async function prepare(
+  context: Context,
+  attempt: LiveAttempt,
+  executor: Executor,
+): Promise<LaunchOrder | LaunchOutcome> {
+  const { record, stage, node } = attempt
+  const { environment, upload } = stage.spec
+  try {
+    const place = environment && (await context.requirements.placeOn(node, executor, environment))
+    if (environment && !place) return place === null ? 'notStarted' : 'undecided'
+    for (const archive of [upload, stage.inputs])
+      if (archive && !(await supply(context, attempt, executor, archive.id))) return 'noSnapshot'
+    if (record.grant.cards.length > 0 && !(await stillHasCards(context, attempt, executor)))
+      return 'notStarted'
+    return launchOrder(attempt, environment && place ? { ...place, kind: environment.kind } : undefined)
+  } catch (error) {
+    if (!record.cause && node.executor === executor) node.markUnhealthy(problemOf(error))
+    return 'notStarted'
+  }
+}
+
 export async function launchOnNode(
   context: Context,
   attempt: LiveAttempt,
   executor: Executor,
 ): Promise<LaunchOutcome> {
-  const { record, stage, node } = attempt
-  const { environment, upload } = stage.spec
+  const { record, node } = attempt
   attempt.launching = true
   try {
     // The id must be on disk before the node hears of it, or a crash here would run the task again under another.
@@ -51,17 +72,11 @@ export async function launchOnNode(
       stopForGood(executor, record.id)
       return 'undecided'
     }
-    const place = environment && (await context.requirements.placeOn(node, executor, environment))
-    if (environment && !place) return place === null ? 'notStarted' : 'undecided'
-    for (const archive of [upload, stage.inputs])
-      if (archive && !(await supply(context, attempt, executor, archive.id))) return 'noSnapshot'
-    if (record.grant.cards.length > 0 && !(await stillHasCards(context, attempt, executor)))
-      return 'notStarted'
+    const order = await prepare(context, attempt, executor)
+    if (typeof order === 'string') return order
     // It may have been given up, and its folder cleaned away, while its files were on their way.
     if (record.cause) return 'undecided'
-    await executor.launch(
-      launchOrder(attempt, environment && place ? { ...place, kind: environment.kind } : undefined),
-    )
+    await executor.launch(order)
     return 'started'
   } catch (error) {
     const problem = problemOf(error)

@@ -34,6 +34,7 @@ export interface Part {
   spec: JobSpec
   /** The node where its tasks last failed. */
   shuns?: string
+  inputBytes?: number
   /** Positions of the tasks that may start now, in turn. */
   queue: number[]
   running: number
@@ -101,6 +102,13 @@ export class LiveJob {
     return spec.startAt && spec.startAt > now ? notice('startsLater', { at: spec.startAt }) : undefined
   }
 
+  until(isOver: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const isDone = () => isOver() && (resolve(), true)
+      if (!isDone()) this.watchers.push(isDone)
+    })
+  }
+
   numbered(number = 0): Part {
     return known([...this.parts.values()].find((part) => part.number === number))
   }
@@ -117,9 +125,10 @@ export class LiveJob {
     this.admit(stage)
   }
 
-  partFor({ spec }: Stage, shuns?: string): Part {
+  partFor({ spec, inputs }: Stage, shuns?: string): Part {
     const key = partKey(spec, shuns)
     const part = this.parts.get(key) ?? { number: this.partsMade++, spec, shuns, queue: [], running: 0 }
+    part.inputBytes = inputs?.bytes
     this.parts.set(key, part)
     return part
   }

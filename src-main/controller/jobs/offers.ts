@@ -21,8 +21,6 @@ export function plainDemand(
     timeLimitSeconds === undefined && queues.get(queue)?.settings.ordering === 'shortestFirst'
   const past = goesByPast ? store.jobs.pastSeconds(spec) : undefined
   const excluded = driver ? undefined : record.steering?.excluded
-  // The archive and one copy of it.
-  const diskMiB = Math.ceil((2 * (spec.upload?.bytes ?? 0)) / 1024 ** 2)
   return {
     ...{
       id,
@@ -40,7 +38,6 @@ export function plainDemand(
     // Rounded, so that jobs of about one length are not each weighed on their own.
     pastSeconds: past && Number(past.toPrecision(2)),
     ...{ cards: cardRequestOf(request.gpus, spec), diskRate, networkRate, expected },
-    diskMiB: diskMiB > NOTABLE_MIB ? diskMiB : undefined,
     avoids: failures.avoidedBy({ member, spec }),
   }
 }
@@ -53,12 +50,15 @@ const without = (placement: Demand['placement'], nodes: string[]) => ({
 export function demandOf(
   context: Context,
   record: Job,
-  { number, spec, shuns }: Pick<Part, 'number' | 'spec' | 'shuns'>,
+  { number, spec, shuns, inputBytes = 0 }: Pick<Part, 'number' | 'spec' | 'shuns' | 'inputBytes'>,
   queues = context.scheduler.ledger.queues,
 ): Demand {
   const required = requirementsOf(spec)
   const demand = plainDemand(context, record, spec, queues)
   demand.part = number
+  // The archives and one copy of them.
+  const diskMiB = Math.ceil((2 * ((spec.upload?.bytes ?? 0) + inputBytes)) / 1024 ** 2)
+  if (diskMiB > NOTABLE_MIB) demand.diskMiB = diskMiB
   if (required.length > 0) demand.requires = required.map((each) => context.requirements.nodesWith(each))
   if (shuns === undefined) return demand
   // A retry goes back to the same node only if no other could take it.
@@ -72,7 +72,9 @@ export function offer(context: Context, job: LiveJob): void {
   const { record } = job
   const isShut = job.gate(clock.now()) !== undefined
   for (const [key, part] of job.parts) {
-    const [offered, wanted] = [part.offered, isShut ? 0 : part.queue.length]
+    // The first part stands for the job under the limits on running jobs, so no other may go before it.
+    const isEarly = part.number > 0 && record.startedAt === null && record.taskCount > 1
+    const [offered, wanted] = [part.offered, isShut || isEarly ? 0 : part.queue.length]
     if (part.number > 0 && part.queue.length + part.running === 0) {
       if (offered) scheduler.setWaiting(record.id, 0, part.number)
       if (offered !== undefined) scheduler.removeJob(record.id, part.number)
@@ -89,13 +91,20 @@ export function offer(context: Context, job: LiveJob): void {
   }
 }
 
-/** After a change to the job, or to the lab, that its demands follow from. */
+/** After a change to the job, or to the lab, that its demands follow from. A part keeps its reservations unless it differs. */
 export function renew(context: Context, job: LiveJob, which: (part: Part) => boolean = () => true): void {
-  for (const part of job.parts.values())
-    if (which(part) && part.offered !== undefined)
-      context.scheduler.updateJob(demandOf(context, job.record, part), true)
-  context.schedule()
+  const { scheduler, schedule } = context
+  for (const part of job.parts.values()) {
+    if (!which(part) || part.offered === undefined) continue
+    const demand = demandOf(context, job.record, part)
+    if (textOf(demand) === textOf(scheduler.demandOf(demand.id, demand.part))) continue
+    scheduler.updateJob(demand, true)
+    schedule()
+  }
 }
+
+const textOf = (demand: Demand | undefined): string =>
+  JSON.stringify({ ...demand, requires: demand?.requires?.map(({ key }) => key) })
 
 /** Refuses a queue that has no place for all that the job has yet to run, and then changes nothing. */
 export function moveParts(context: Context, job: LiveJob, queue: string): void {
@@ -109,6 +118,7 @@ export function moveParts(context: Context, job: LiveJob, queue: string): void {
     renew(context, job)
     throw error
   }
+  context.schedule()
 }
 
 export function withdrawParts({ scheduler }: Context, { record, parts }: LiveJob): void {

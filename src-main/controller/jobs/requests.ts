@@ -73,7 +73,7 @@ export function rerun(call: Call, id: number): { tasks: number } {
   if (job?.tasks.isCutShort) throw new Refusal('beingCancelled', { id })
   if (!job) checkMayReturn(call, record)
 
-  context.store.attempts.markForRerun(id)
+  context.store.attempts.markForRerun(id, !job)
   job?.reopen(positions)
   const tracked = job ?? jobs.track({ ...record, ...UNSTARTED })
   if (jobs.isLive(tracked)) jobs.settle(tracked)

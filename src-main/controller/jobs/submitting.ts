@@ -155,24 +155,6 @@ export function unfinished({ lab }: Call, id: number): LiveJob {
   return job
 }
 
-/** Ended jobs are followed too, since one may be rerun. */
-function checkNoCycle({ jobs }: Lab, job: Job): void {
-  const reachedFrom = new Map<number, number>()
-  const unvisited = [job]
-  for (const { id: from, spec } of unvisited) {
-    for (const { id } of spec.after ?? []) {
-      if (reachedFrom.has(id)) continue
-      reachedFrom.set(id, from)
-      if (id !== job.id) unvisited.push(jobs.record(id))
-    }
-  }
-  const ids = [job.id]
-  for (let id = reachedFrom.get(job.id); id !== undefined; id = reachedFrom.get(id)) {
-    ids.unshift(id)
-    if (id === job.id) throw new Refusal('dependencyCycle', { ids }, 'after')
-  }
-}
-
 /** The job keeps its id and its place in line. */
 export function edit(call: Call, id: number, input: Submission): void | Promise<void> {
   const { lab, caller, audit } = call
@@ -181,7 +163,7 @@ export function edit(call: Call, id: number, input: Submission): void | Promise<
     const { record } = unfinished(call, id)
     if (store.attempts.nodeNamesOf(id).length > 0) throw new Refusal('hasStarted', { id })
     const result = admitted(call, input, record)
-    checkNoCycle(lab, result.job)
+    lab.jobs.dependencies.checkNoCycle(result.job)
     return result
   }
   return whenAdmitted(call, admit, (job, stages) => {

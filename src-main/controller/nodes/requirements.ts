@@ -7,6 +7,7 @@ import type { LiveNode } from './live-node'
 /** How old an answer may be. One that says no is doubted sooner, though less each time. */
 const TRUSTED_MS = { atSubmission: 5000, yes: 300_000, firstNo: 2000, lastNo: 60_000 }
 const SUBMISSION_WAIT_MS = 5000
+const MOST_ASKING = 1000
 const FORGOTTEN_MS = 600_000
 
 /** Where it is on one node. */
@@ -48,6 +49,7 @@ async function findOn(
 
 /** Knows which nodes have the folders and environments that jobs require, by asking them. */
 export class Requirements {
+  private asking = 0
   private readonly entries = new Map<string, Entry>()
 
   constructor(
@@ -79,23 +81,34 @@ export class Requirements {
   look(nodes: string[], spec: JobSpec): Promise<void> {
     const entries = requirementsOf(spec).map((each) => this.entryOf(each))
     const ageMs = this.lackOn(nodes, spec) ? 0 : TRUSTED_MS.atSubmission
+    const wanted = new Set(nodes)
+    const unasked = this.fleet().filter(({ record }) => wanted.has(record.id))
     return new Promise((resolve) => {
-      const cancel = this.context.clock.after(SUBMISSION_WAIT_MS, resolve)
-      const finish = () => (cancel(), resolve())
-      const asks = this.fleet()
-        .filter(({ record }) => nodes.includes(record.id))
-        .map(async (node) => {
+      const cancel = this.context.clock.after(SUBMISSION_WAIT_MS, () => finish())
+      const finish = () => {
+        unasked.length = 0
+        cancel()
+        resolve()
+      }
+      const askInTurn = async () => {
+        for (let node; (node = unasked.shift());) {
+          const { id } = node.record
           await Promise.all(entries.map((entry) => this.ask(entry, node, ageMs, true)))
-          if (entries.every((entry) => entry.nodes.has(node.record.id))) finish()
-        })
-      void Promise.all(asks).then(finish)
+          if (entries.every((entry) => entry.nodes.has(id))) finish()
+        }
+      }
+      // In a flood of jobs that each require something else, the reviews find the other nodes later.
+      void Promise.all(
+        Array.from({ length: this.asking < MOST_ASKING ? unasked.length : 1 }, askInTurn),
+      ).then(finish)
     })
   }
 
   /** An earlier job or stage may just have made it. */
   lookIfNowhere(spec: JobSpec): void {
     for (const entry of requirementsOf(spec).map((each) => this.entryOf(each)))
-      if (entry.nodes.size === 0) for (const node of this.fleet()) void this.ask(entry, node, 0, true)
+      if (entry.nodes.size === 0 && this.asking < MOST_ASKING)
+        for (const node of this.fleet()) void this.ask(entry, node, 0, true)
   }
 
   async placeOn(
@@ -122,7 +135,9 @@ export class Requirements {
     for (const { spec, queue } of parts())
       for (const entry of requirementsOf(spec).map((each) => this.entryOf(each)))
         if (queue.length > 0) wanted.add(entry)
-    for (const entry of wanted) for (const node of this.fleet()) void this.ask(entry, node)
+    const fleet = this.fleet()
+    for (const entry of wanted)
+      for (const node of this.asking < MOST_ASKING ? fleet : []) void this.ask(entry, node)
     for (const { key, usedAt } of this.entries.values())
       if (this.context.clock.now() - usedAt > FORGOTTEN_MS) this.entries.delete(key)
   }
@@ -135,7 +150,9 @@ export class Requirements {
     if (answer.asking || !executor || clock.now() - answer.at < (ageMs ?? answer.trustedMs))
       return answer.asking ?? Promise.resolve()
     entry.answers.set(record.id, answer)
+    this.asking++
     return (answer.asking = findOn(executor, record.home, entry.requirement).then((place) => {
+      this.asking--
       const doubled = Math.min(
         TRUSTED_MS.lastNo,
         Math.max(TRUSTED_MS.firstNo, answer.place ? 0 : answer.trustedMs * 2),

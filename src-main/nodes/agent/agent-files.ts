@@ -13,6 +13,8 @@ import type { Link } from './shell'
 const BATCH_CHARACTERS = 30_000
 /** For so long an archive is taken to be there still, which spares a sweep a question for each task. */
 const HELD_MS = 30_000
+/** With the two for requests and logs, these come to OpenSSH's usual ten on a connection. */
+const CHANNELS = { sending: 3, reading: 3, asking: 2 }
 const NOT_FOUND = 3
 const MODE = { type: 0o170000, folder: 0o040000, file: 0o100000 }
 
@@ -37,11 +39,18 @@ async function readRecords(chunks: AsyncIterable<Buffer>, found: FoundFile[]): P
     const records = (rest + decoder.decode(chunk, { stream: true })).split('//\n')
     rest = (records.pop() ?? '').slice(-100_000)
     for (const record of records) {
-      const [, mode = '', size, modified, path] = /^([0-9a-f]+) (\d+) (-?\d+) (\/.*)$/s.exec(record) ?? []
+      const [, link, mode = '', size, modified, path] =
+        /^(@?)([0-9a-f]+) (\d+) (-?\d+) (\/.*)$/s.exec(record) ?? []
       const type = parseInt(mode, 16) & MODE.type
       if (path === undefined) complaints = record.split('\n')[0] ?? ''
       else if (type === MODE.file || type === MODE.folder)
-        found.push({ path, isFolder: type === MODE.folder, size: Number(size), modified: Number(modified) })
+        found.push({
+          path,
+          isFolder: type === MODE.folder,
+          isLink: link === '@',
+          size: Number(size),
+          modified: Number(modified),
+        })
     }
     if (found.length > MAX_DOWNLOAD_FILES) throw new Refusal('tooManyFiles', { most: MAX_DOWNLOAD_FILES })
   }
@@ -97,7 +106,8 @@ interface Delivery {
 
 /** Files on one node, by way of the agent. */
 export class AgentFiles implements NodeFiles {
-  private readonly pool: BulkPool
+  /** Apart, so that a slow download never holds up a launch. */
+  private readonly pools: Record<keyof typeof CHANNELS, BulkPool>
   private readonly deliveries = new Map<string, Delivery>()
 
   constructor(
@@ -105,7 +115,11 @@ export class AgentFiles implements NodeFiles {
     private readonly root: string,
     private readonly bootId: string,
   ) {
-    this.pool = new BulkPool(link)
+    this.pools = {
+      sending: new BulkPool(link, CHANNELS.sending),
+      reading: new BulkPool(link, CHANNELS.reading),
+      asking: new BulkPool(link, CHANNELS.asking),
+    }
   }
 
   async supply(archive: ArchiveContent, watcher: (fraction: number) => boolean): Promise<void> {
@@ -135,7 +149,7 @@ export class AgentFiles implements NodeFiles {
   }
 
   list(places: { folder: string; pattern: string }[]): Promise<FoundFile[]> {
-    return this.pool.use(async (channel) => {
+    return this.pools.asking.use(async (channel) => {
       const found: FoundFile[] = []
       for (const batch of batchesOf(places, ({ folder, pattern }) => folder + pattern)) {
         const fields = batch.flatMap(({ folder, pattern }) => [folder, pattern])
@@ -147,7 +161,7 @@ export class AgentFiles implements NodeFiles {
   }
 
   browse(folder: string): Promise<FoundFile[] | null> {
-    return this.pool.use(async (channel) => {
+    return this.pools.asking.use(async (channel) => {
       const found: FoundFile[] = []
       await readRecords(channel.stream('browse', [folder]), found)
       return channel.status === NOT_FOUND ? null : found
@@ -155,11 +169,11 @@ export class AgentFiles implements NodeFiles {
   }
 
   async *read(files: { path: string; as: string }[]): AsyncGenerator<Piece> {
-    const channel = await this.pool.take()
+    const channel = await this.pools.reading.take()
     try {
       for (const batch of batchesOf(files, ({ path }) => path)) yield* piecesFrom(channel, batch)
     } finally {
-      this.pool.give(channel)
+      this.pools.reading.give(channel)
     }
   }
 
@@ -168,11 +182,11 @@ export class AgentFiles implements NodeFiles {
   }
 
   close(): void {
-    this.pool.close()
+    for (const pool of Object.values(this.pools)) pool.close()
   }
 
   private each(name: string, paths: string[], ...more: number[]): Promise<string> {
-    return this.pool.use(async (channel) => {
+    return this.pools.asking.use(async (channel) => {
       let output = ''
       for (const batch of batchesOf(paths)) {
         output += await channel.text(name, ...batch, ...more)
@@ -193,7 +207,7 @@ export class AgentFiles implements NodeFiles {
         yield chunk
       }
     }
-    return this.pool.use(async (channel) => {
+    return this.pools.sending.use(async (channel) => {
       await channel.text('holds', file, this.bootId)
       if (channel.status === 0) return
       const complaint = await channel.feed('receive', [file, this.bootId, archive.size], watched())

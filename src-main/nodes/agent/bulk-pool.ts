@@ -2,11 +2,9 @@ import { Refusal } from '../../model/notices'
 import { BulkChannel } from './bulk-channel'
 import type { Link } from './shell'
 
-/** With the two for requests and logs, this stays under OpenSSH's usual ten channels on a connection. */
-const MOST_CHANNELS = 6
 const IDLE_MS = 10_000
 
-/** One node's channels for transfers. */
+/** Some of a node's channels for transfers. */
 export class BulkPool {
   private readonly busy = new Set<BulkChannel>()
   private readonly waiting: (() => void)[] = []
@@ -14,10 +12,13 @@ export class BulkPool {
   private taken = 0
   private closed = false
 
-  constructor(private readonly link: Link) {}
+  constructor(
+    private readonly link: Link,
+    private readonly most: number,
+  ) {}
 
   async take(): Promise<BulkChannel> {
-    if (this.taken < MOST_CHANNELS) this.taken++
+    if (this.taken < this.most) this.taken++
     else await new Promise<void>((wake) => this.waiting.push(wake))
     try {
       if (this.closed) throw new Refusal('connectionLost', { detail: 'closed by Labyard' })

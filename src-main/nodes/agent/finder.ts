@@ -33,7 +33,9 @@ export class Finder {
       for (const [path] of batch) this.asked.delete(path)
       const lines = await within(DEADLINE_MS, this.probes.run('paths', ...batch.map(([path]) => path)))
       batch.forEach(([, waiters], number) =>
-        waiters.forEach((resolve) => resolve(lines?.includes(`has ${number}`))),
+        waiters.forEach((resolve) =>
+          resolve(lines?.includes(`${number} 0`) || (lines?.includes(`${number} 1`) ? false : undefined)),
+        ),
       )
     }
     this.isAsking = false

@@ -26,8 +26,7 @@ const memberShare = ({ member, partition }: Seat): number =>
   dominantShare(member.used, partition.compared) / member.weight
 const recentUse = ({ member, partition }: Seat, now: number): number =>
   member.recentUse(now, partition.compared) / member.weight
-const jobShare = ({ job, partition }: Seat): number =>
-  dominantShare(job.request, partition.compared) * (job.bookings.size + job.claims.size)
+const jobShare = ({ job, partition }: Seat): number => dominantShare(job.held, partition.compared)
 const priorityWeight = ({ priority }: Seat): number => (priority >= 0 ? 1 + priority : 1 / (1 - priority))
 
 const fair: Ordering = {
