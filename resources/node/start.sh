@@ -32,7 +32,7 @@ labyard_activate() {
 [ -z "$2" ] || labyard_unpack "$2" . || labyard_fail "the attached folder could not be unpacked"
 [ -z "$3" ] || labyard_unpack "$3" "$1/inputs" || labyard_fail "the inputs could not be unpacked"
 [ "$8" != script ] || printf '%s\n' "$9" >"$1/script" || labyard_fail "the script could not be written"
-[ -z "${LABYARD_ASKS-}" ] || PATH=${0%/*}:$PATH
+[ -z "${LABYARD_ASKS-}${LABYARD_SLURM_TASKS-}" ] || PATH=${0%/*}:$PATH
 [ -z "$4" ] || labyard_activate "$4" "$5" "$6" || labyard_fail "$5 could not be activated"
 
 # A last line such as `[ -e x ] && y` is no failure.

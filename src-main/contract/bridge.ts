@@ -21,7 +21,7 @@ export interface Progress {
 
 export interface FolderSummary extends Amount {
   folder: string
-  ignored: number
+  ignored: { count: number; first: string[] }
   /** Of what lies directly in it. */
   largest: { path: string; bytes: number }[]
   /** Links that lead out of the folder, and so work only where a node has the same path. */

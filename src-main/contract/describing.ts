@@ -1,4 +1,5 @@
 import { isSlurmScript } from '../model/command'
+import { DEFAULT_REQUEST } from '../model/job'
 import type { Client } from './api'
 import type { Described } from './formats'
 import type { JobDescription, Submission } from './submission'
@@ -36,3 +37,14 @@ export const descriptionOf = ({ upload, ...job }: Submission): JobDescription =>
   ...job,
   ...(upload && { folder: upload.folder }),
 })
+
+/** Leaves to a script's #SBATCH lines what they say anyway, so that editing them has an effect. */
+export async function leftToSlurmLines(client: Client, job: JobDescription): Promise<JobDescription> {
+  if (!job.command || !isSlurmScript(job.command)) return job
+  const { job: said } = await withSlurmLines(client, { command: job.command })
+  const implied: Record<string, unknown> = { ...DEFAULT_REQUEST, ...said, command: undefined }
+  if (said.queue && job.queue?.endsWith(`.${said.queue}`)) implied.queue = job.queue
+  return Object.fromEntries(
+    Object.entries(job).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(implied[key])),
+  )
+}

@@ -28,11 +28,18 @@ export const fileInputs = {
   'downloads.open': z.strictObject({
     id: jobId,
     task: taskName.optional(),
+    /** Counted from 1, and only with `only`. Without it, the latest. */
+    attempt: z.number().int().min(1).optional(),
     only: z.array(path).min(1).max(100).optional(),
   }),
   'downloads.read': transfer,
   'transfers.end': transfer.extend({ saved: z.boolean().default(false) }),
-  'files.list': z.strictObject({ id: jobId, task: taskName.optional(), path: text.default('') }),
+  'files.list': z.strictObject({
+    id: jobId,
+    task: taskName.optional(),
+    attempt: z.number().int().min(1).optional(),
+    path: text.default(''),
+  }),
   'files.delete': z.strictObject({ id: jobId, evenUncollected: z.boolean().default(false) }),
   'retention.get': nothing,
   'retention.set': z.strictObject({ folderDays: days, logDays: days }),
@@ -43,6 +50,7 @@ export interface DownloadPlan extends Amount {
   emptyTasks: number
   /** Why some outputs are not part of it. */
   gaps: Notice[]
+  unmatched: Notice[]
   unfinished: boolean
 }
 

@@ -25,6 +25,7 @@ export const jobInputs = {
   'jobs.check': submission,
   'jobs.runAgain': oneJob,
   'jobs.describe': oneJob,
+  'jobs.csv': oneJob,
   /** Replaces all of a job that has not started. */
   'jobs.edit': oneJob.extend({ job: submission }),
   'jobs.list': z
@@ -65,6 +66,7 @@ export interface JobResults {
   'jobs.submit': { id: number }
   'jobs.runAgain': { id: number }
   'jobs.describe': Submission
+  'jobs.csv': string
   'jobs.list': JobSummary[]
   'jobs.show': JobDetail
   'jobs.grid': TaskGrid

@@ -114,6 +114,7 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
     forThemselves(job, call)
   },
   'jobs.describe': insiders,
+  'jobs.csv': insiders,
   'jobs.rerun': insiders,
   'jobs.grid': anyMember,
   'jobs.hold': managers,

@@ -4,6 +4,7 @@ import { exportHadoop } from '../formats/hadoop'
 import { readJobFile, writeJobFile } from '../formats/jobs/job-file'
 import { readScript } from '../formats/jobs/sbatch'
 import { readTable } from '../formats/jobs/table'
+import { taskCsv } from '../formats/task-csv'
 import { usageCsv } from '../formats/usage-csv'
 import { nodePath, offerOf } from '../model/node'
 import { notice } from '../model/notices'
@@ -109,6 +110,7 @@ export const handlers: Handlers = {
   'jobs.check': (input, call) => check(call, input),
   'jobs.runAgain': ({ id }, call) => runAgain(call, id),
   'jobs.describe': ({ id }, { lab }) => describe(lab, id),
+  'jobs.csv': ({ id }, call) => taskCsv(jobDetail(call, { id }).tasks),
   'jobs.edit': ({ id, job }, call) => edit(call, id, job),
   'jobs.list': (input, call) => jobList(call, input),
   'jobs.show': (input, call) => jobDetail(call, input),

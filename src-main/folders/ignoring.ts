@@ -22,7 +22,7 @@ async function layerOf(file: string): Promise<Layer> {
   // Nothing in git's own files brings its folder in, but a line in .labyardignore may.
   return {
     rules: noRules()
-      .add(lines)
+      .add(lines.split(/\r\n?|\n/))
       .add(file.endsWith('.labyardignore') ? [] : '.git'),
     prefix: '',
   }

@@ -2,7 +2,9 @@
 import { dirname } from 'node:path'
 import type { Client } from '../contract/api'
 import type { Described } from '../contract/formats'
-import { withUnixLines } from '../model/command'
+import type { JobDescription } from '../contract/submission'
+import { isSlurmScript, withUnixLines } from '../model/command'
+import { notice, type Notice } from '../model/notices'
 import { localPath } from './paths'
 import { readText } from './text-file'
 
@@ -48,4 +50,14 @@ export async function openAny(
   if (isTable) return { ...(await openTable(client, file)), isPart: true }
   if (/\.(ya?ml|json)$/i.test(file)) return { ...(await openJobFile(client, file)), isPart: false }
   return { job: { command: (await openScript(client, file)).job.command }, notices: [], isPart: true }
+}
+
+/** A Slurm script that is run as a program of the attached folder, where its lines are only comments. */
+export async function unreadScripts({ folder, command }: JobDescription): Promise<Notice[]> {
+  const words = folder && command && 'argv' in command ? command.argv.slice(0, 2) : []
+  for (const file of words.filter((word) => /\.(sh|sbatch|slurm)$/.test(word))) {
+    const shell = await readText(localPath(file, folder), 1).catch(() => '')
+    if (isSlurmScript({ shell })) return [notice('slurmLinesUnread', { file })]
+  }
+  return []
 }

@@ -13,7 +13,7 @@ export interface Survey extends Amount {
   folder: string
   entries: Entry[]
   /** Files and folders that the rules leave out, not counting what is in those folders. */
-  ignored: number
+  ignored: string[]
 }
 
 export const unreadable = (path: string) => (error: unknown) => {
@@ -37,7 +37,7 @@ async function entryOf(file: string, path: string): Promise<Entry | undefined> {
 }
 
 export async function survey(path: string, signal?: AbortSignal): Promise<Survey> {
-  const found: Survey = { folder: localPath(path), entries: [], files: 0, bytes: 0, ignored: 0 }
+  const found: Survey = { folder: localPath(path), entries: [], files: 0, bytes: 0, ignored: [] }
 
   async function walk(folder: string, prefix: string, inherited: Ignoring): Promise<void> {
     if (signal?.aborted) throw new Refusal('declined', {})
@@ -49,7 +49,8 @@ export async function survey(path: string, signal?: AbortSignal): Promise<Survey
       .filter((each) => !ignoring.ignores(each.name, each.isDirectory()))
       .map(({ name }) => name)
       .sort()
-    found.ignored += all.length - names.length
+    const taken = new Set(names)
+    for (const { name } of all) if (!taken.has(name)) found.ignored.push(prefix + name)
     checkUploadSize({
       files: Math.max(found.files, names.length, found.entries.length - found.files),
       bytes: found.bytes,
@@ -75,7 +76,7 @@ export async function survey(path: string, signal?: AbortSignal): Promise<Survey
   return found
 }
 
-export function summaryOf({ entries, ...rest }: Survey): FolderSummary {
+export function summaryOf({ entries, ignored, ...rest }: Survey): FolderSummary {
   const parts = new Map<string, number>()
   for (const { path, size } of entries) {
     const top = path.replace(/\/.*/s, '/')
@@ -85,6 +86,7 @@ export function summaryOf({ entries, ...rest }: Survey): FolderSummary {
     isAbsolute(target) || !staysInside(join(path, '..', target, 'x').split(sep).join('/'))
   return {
     ...rest,
+    ignored: { count: ignored.length, first: ignored.slice(0, MOST_NAMED) },
     largest: [...parts]
       .map(([path, bytes]) => ({ path, bytes }))
       .filter(({ bytes }) => bytes > 0)

@@ -1,6 +1,6 @@
-import { stringify } from 'csv-stringify/sync'
 import type { ResourceHours, UsageReport } from '../contract/use'
 import { RESOURCE_KINDS } from '../model/resources'
+import { spreadsheetCsv } from './spreadsheet'
 
 const HEADINGS = { cpuMilli: ['cpu', 'hours'], memoryMiB: ['memory', 'gib_hours'], gpus: ['gpu', 'hours'] }
 /** A spreadsheet would take these for a number, a date or a truth value, and turn the member 007 into 7. */
@@ -27,10 +27,5 @@ export function usageCsv({ from, to, by, rows }: UsageReport): string {
     ...names.map((name) => asText(row[name] ?? '')),
     ...RESOURCE_KINDS.flatMap((kind) => cellsOf(row[kind])),
   ])
-  return stringify([['from', 'to', ...names, ...headings], ...records], {
-    // Without the mark, Excel reads the file in the system's own encoding.
-    bom: true,
-    escape_formulas: true,
-    record_delimiter: 'windows',
-  })
+  return spreadsheetCsv([['from', 'to', ...names, ...headings], ...records])
 }

@@ -31,6 +31,10 @@ export function interpreterOf(script: string): string[] | undefined {
 export const isSlurmScript = (command: Command): boolean =>
   'shell' in command && /^#SBATCH\b/m.test(command.shell)
 
+/** Whether Slurm's srun would run a command several times over. */
+export const hasSlurmTasks = (command: Command): boolean =>
+  /^#SBATCH\b[^#\n]*\s(-n *|--ntasks[\w-]*[= ]+)(?!1\b)\d/m.test(commandLine(command))
+
 export const isVariableName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name)
 
 export function checkVariableName(name: string): void {

@@ -2,9 +2,9 @@ import { checkVariableName } from './command'
 import { cardRequestOf } from './gpu'
 import type { JobSpec } from './job'
 import { Refusal } from './notices'
-import { commandWith, variablesFor, type Parameters } from './parameters'
+import { textsFor, type Parameters } from './parameters'
 import { staysInside } from './parcels'
-import { checkSweep, parameterNames, type Sweep } from './sweep'
+import { checkSweep, MAX_TASKS, parameterNames, type Sweep } from './sweep'
 
 /** Linux passes at most 128 KiB in one string, and an order reaches its runner as one. */
 const MAX_TEXT_KIB = 100
@@ -28,14 +28,13 @@ function widestOf(sweep: Sweep | undefined): Parameters {
 }
 
 function checkTexts(spec: JobSpec, parameters: Parameters): void {
-  const command = commandWith(spec.command, parameters)
+  const { command, setup = '', env } = spec.sweep ? textsFor(spec, MAX_TASKS, parameters) : spec
   let bytes = 0
   for (const [field, texts] of Object.entries({
     command: 'shell' in command ? [command.shell, ...(command.args ?? [])] : command.argv,
     workdir: [spec.workdir ?? ''],
-    setup: [spec.setup ?? ''],
-    env: Object.entries(spec.env).flat(),
-    sweep: Object.entries(variablesFor(spec, parameters)).flat(),
+    setup: [setup],
+    env: Object.entries(env).flat(),
   })) {
     const text = texts.join(' ')
     if (text.includes('\0')) throw new Refusal('zeroByte', {}, field)

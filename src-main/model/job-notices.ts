@@ -44,6 +44,10 @@ export interface JobErrors {
   inStage: { stage: string; why: Notice }
   someRefused: { refused: number; all: number; id: number; why: Notice }
   twoEnvironments: None
+  commandUnused: None
+  placeholdersLeft: { left: string[]; names: string[] }
+  condaNotLoaded: { name: string }
+  slurmLinesUnread: { file: string }
   repeatedStage: { name: string }
   driverIsOneTask: None
   uploadOrFolder: None
@@ -70,6 +74,7 @@ export interface FileErrors {
   tooManyTransfers: { most: number }
   tooManyFiles: { most: number }
   nothingDeclared: { id: number }
+  outputUnmatched: { pattern: string; task: string; tasks: number }
   noOutputs: { id: number }
   notStarted: { id: number }
   filesDeleted: { id: number }

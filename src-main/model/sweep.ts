@@ -110,7 +110,11 @@ export function parseParameter(text: string): Parameter {
     if (first === undefined || last === undefined) return bare.trim()
     if (last < first) throw new Refusal('badParameter', { text }, 'sweep')
     checkTaskCount(last - first + 1)
-    return Array.from({ length: last - first + 1 }, (_, offset) => String(first + offset))
+    // As in bash, 08..10 keeps its zero.
+    const width = /^0\d+/.exec(bare.trim())?.[0].length ?? 0
+    return Array.from({ length: last - first + 1 }, (_, offset) =>
+      String(first + offset).padStart(width, '0'),
+    )
   })
   return { name, values }
 }

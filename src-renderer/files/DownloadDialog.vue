@@ -35,7 +35,7 @@ onMounted(() => start(false))
         {{ saved.emptyTasks > 0 ? t('files.emptyTasks', saved.emptyTasks) : '' }}
         {{ saved.unfinished ? t('files.unfinished') : '' }}
       </p>
-      <NoticeList :notices="saved.gaps" />
+      <NoticeList :notices="[...saved.gaps, ...saved.unmatched]" />
     </template>
     <div v-if="!action.busy" class="row">
       <button v-if="action.problem?.code === 'wouldReplace'" class="danger" @click="start(true)">

@@ -2,14 +2,14 @@
 import { Download, File, Folder, RefreshCw } from '@lucide/vue'
 import { ref } from 'vue'
 import type { JobDetail, TaskView } from '../../src-main/contract/job-views'
-import { exactPattern } from '../../src-main/model/parameters'
+import { exactPattern } from '../../src-main/model/placeholders'
 import { hasFolders } from '../../src-main/model/retention'
 import { formatBytes } from '../../src-main/model/units'
 import { formatMoment, t } from '../app/i18n'
 import { useLive } from '../app/lab'
 import ProblemNote from '../parts/ProblemNote.vue'
 
-const { job, task } = defineProps<{ job: JobDetail; task: TaskView }>()
+const { job, task, attempt } = defineProps<{ job: JobDetail; task: TaskView; attempt: number }>()
 defineEmits<{ download: [only: string[]] }>()
 const SHOWN = 500
 const inside = ref<string[]>([])
@@ -19,7 +19,7 @@ const {
   data: listing,
   problem,
   refresh,
-} = useLive('files.list', [], () => ({ id, task: name, path: inside.value.join('/') }))
+} = useLive('files.list', [], () => ({ id, task: name, attempt, path: inside.value.join('/') }))
 </script>
 
 <template>

@@ -2,7 +2,7 @@
 import { ArrowUpDown, Ban, Copy, Pause, Pencil, Play, RotateCcw, RotateCw, Scaling } from '@lucide/vue'
 import { computed, ref } from 'vue'
 import { useRouter } from 'vue-router'
-import { descriptionOf } from '../../src-main/contract/describing'
+import { descriptionOf, leftToSlurmLines } from '../../src-main/contract/describing'
 import type { JobDetail, TaskView } from '../../src-main/contract/job-views'
 import { hasFolders } from '../../src-main/model/retention'
 import type { Action } from '../app/action'
@@ -29,7 +29,7 @@ async function runAgain(): Promise<void> {
 
 async function edit(what: 'itself' | 'copy'): Promise<void> {
   const submission = await lab.call('jobs.describe', { id })
-  const typed = draftOf(descriptionOf(submission))
+  const typed = draftOf(await leftToSlurmLines(lab, descriptionOf(submission)))
   draft.value =
     what === 'itself'
       ? { ...typed, editing: { id, upload: submission.upload } }

@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { CircleHelp, Clock, Download, Send, Trash2, TriangleAlert } from '@lucide/vue'
+import { CircleHelp, Clock, Download, FileSpreadsheet, Send, Trash2, TriangleAlert } from '@lucide/vue'
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { DownloadRequest } from '../../src-main/contract/bridge'
 import { hasFolders } from '../../src-main/model/retention'
 import { useAction } from '../app/action'
 import { formatMoment, say, t } from '../app/i18n'
-import { useLive } from '../app/lab'
+import { lab, useLive } from '../app/lab'
 import { local } from '../app/local'
 import DeleteFilesDialog from '../files/DeleteFilesDialog.vue'
 import DownloadDialog from '../files/DownloadDialog.vue'
@@ -38,8 +38,10 @@ const chosenAttempt = ref<number>()
 watch(chosenTask, () => (chosenAttempt.value = undefined))
 const attempt = computed(() => chosenAttempt.value ?? task.value?.attempts ?? 1)
 const earlier = computed(() => task.value?.earlier[attempt.value - 1])
-/** Under a grid, the facts would push the log out of sight. */
-const logFirst = computed(() => job.value?.spec && job.value.taskCount > 1 && task.value?.node)
+/** Under a grid or a failure, the facts would push the log out of sight. */
+const logFirst = computed(
+  () => job.value?.spec && task.value?.node && (job.value.taskCount > 1 || task.value.state === 'failed'),
+)
 const hasOutputs = computed(
   () => job.value?.spec && job.value.nodes.length > 0 && hasFolders(job.value.files),
 )
@@ -47,7 +49,9 @@ const hasOutputs = computed(
 const downloading = shallowRef<DownloadRequest>()
 const deleting = ref(false)
 
-async function download(part?: Pick<DownloadRequest, 'task' | 'only'>): Promise<void> {
+const saveTable = async () => local('saveText', `job-${id}-tasks.csv`, await lab.call('jobs.csv', { id }))
+
+async function download(part?: Pick<DownloadRequest, 'task' | 'attempt' | 'only'>): Promise<void> {
   const folder = await local('chooseFolder')
   if (folder) downloading.value = { id, folder, ...part }
 }
@@ -76,7 +80,11 @@ async function download(part?: Pick<DownloadRequest, 'task' | 'only'>): Promise<
       :problem="job.ending"
     />
     <template v-if="job.taskCount > 1">
-      <TaskGrid :id="id" :selected="task.name" @select="chosenTask = $event" />
+      <TaskGrid :id="id" :selected="task.name" @select="chosenTask = $event"
+        ><button v-if="job.spec" class="plain" @click="action.run(saveTable)">
+          <FileSpreadsheet />{{ t('jobs.saveTable') }}
+        </button></TaskGrid
+      >
       <div class="row">
         <h2>{{ t('jobs.task', { name: task.name }) }}</h2>
         <StateBadge :state="task.state" />
@@ -120,10 +128,11 @@ async function download(part?: Pick<DownloadRequest, 'task' | 'only'>): Promise<
       <JobFacts v-if="logFirst" :job="job" :task="task" />
       <FilesPanel
         v-if="task.state !== 'unknown' && task.sent === null"
-        :key="`${task.name} ${task.attempts} ${task.state} ${job.files === 'deleted'}`"
+        :key="`${task.name} ${attempt} ${task.state} ${job.files === 'deleted'}`"
         :job="job"
         :task="task"
-        @download="download({ task: task.name, only: $event })"
+        :attempt="attempt"
+        @download="download({ task: task.name, attempt, only: $event })"
       >
         <button v-if="job.endedAt && job.files !== 'deleted'" class="danger" @click="deleting = true">
           <Trash2 />{{ t('files.delete') }}

@@ -79,6 +79,7 @@ const groups = computed(() => {
           :aria-label="t('jobs.taskPage')"
         />
       </template>
+      <slot />
     </div>
     <div class="groups">
       <div v-for="({ stage, tasks }, number) in groups" :key="number" class="cells">

@@ -36,7 +36,12 @@ const hint = computed(() => {
   const { files, bytes, ignored, largest, outwardLinks } = summary
   return [
     t('submit.willSend', { files: files.toLocaleString(), size: formatBytes(bytes) }, files),
-    ignored > 0 && t('submit.ignored', ignored),
+    ignored.count > 0 &&
+      t(
+        'submit.ignored',
+        { list: ignored.first.join(', '), more: ignored.count - ignored.first.length },
+        ignored.count > ignored.first.length ? 2 : 1,
+      ),
     files > 1 &&
       largest.length > 0 &&
       t('submit.largest', {

@@ -23,7 +23,7 @@ import EnvironmentFields from './EnvironmentFields.vue'
 import FoldedFields from './FoldedFields.vue'
 import GpuFields from './GpuFields.vue'
 import PlacementFields from './PlacementFields.vue'
-import SlurmNote from './SlurmNote.vue'
+import CommandNotes from './CommandNotes.vue'
 import StageFields from './StageFields.vue'
 import SweepFields from './SweepFields.vue'
 import TimingFields from './TimingFields.vue'
@@ -101,7 +101,7 @@ async function submit(): Promise<void> {
     <div v-if="draft.stages.length > 0">
       <button type="button" @click="addStage(draft)"><Plus />{{ t('submit.addStage') }}</button>
     </div>
-    <SlurmNote />
+    <CommandNotes />
     <AttachField />
     <div class="columns">
       <TextField v-model="draft.cpus" name="cpuMilli" :label="t('terms.cpus')" placeholder="1" />

@@ -27,7 +27,7 @@ test('a sweep over an attached folder is watched, mended and downloaded', async 
   await picture(page, 'submit-folded')
   await button(page, 'Choose…').click()
   await expect(field(page, 'Attached folder')).toHaveAccessibleDescription(
-    /^3 files, 293 KiB in all. One more is ignored. Largest: data\//,
+    /^3 files, 293 KiB in all. Ignored: .env. Largest: data\//,
   )
   await unfold(page)
   await fillIn(page, {
@@ -139,6 +139,13 @@ test('a Slurm script and a table become a template, and a held job is edited', a
   await button(page, 'Release').click()
   await expect(page.getByRole('log')).toHaveText('甲 0.5 3')
   expect((await lab.call('jobs.list')).length).toBe(1)
+
+  await button(page, 'Edit a copy').click()
+  await expect(field(page, 'CPUs')).toHaveValue('3')
+  await fillIn(page, { Command: '#SBATCH --mem=32M\necho {nmae} $LABYARD_MEMORY_MIB' })
+  await expect(page.getByRole('listitem')).toContainText('{nmae} will be left as written')
+  await button(page, 'Submit').click()
+  await expect(page.getByRole('log')).toHaveText('{nmae} 32')
 })
 
 test('jobs are found, and changed together', async ({ lab, page }) => {

@@ -131,3 +131,21 @@ test('a Slurm script from Windows runs with its own interpreter, sizes and index
   expect(await lab.log(1, 4)).toBe('4 2 a --b')
   expect(execFileSync('grep', ['-c', '\r', `${lab.home}/job.sbatch`]).toString()).toBe('5\n')
 })
+
+test('srun runs a program once, and refuses to stand for several', async ({ lab }) => {
+  await lab.node('one')
+  const logOf = async (...lines) =>
+    lab.log((await lab.ended(await lab.submitted('--shell', lines.join('\n')))).id)
+  const port = 'echo $((SLURM_JOB_ID % 1000 + 29000)) $SLURM_ARRAY_TASK_MAX'
+  expect(await logOf('#SBATCH -a 3-5 --ntasks-per-node=1', `srun -u -n 1 ${port}`)).toBe('29000 5\n')
+  expect(await logOf('#SBATCH -n 2', 'srun echo ran')).toMatch(/^srun: .*not for each of several/)
+  expect(await logOf('#SBATCH -c 2', 'srun -n 2 echo ran')).toMatch(/^srun: .*cannot do what "-n" asks/)
+
+  lab.files('study', { 'job.sh': '#SBATCH -c 2' })
+  expect((await lab.cli('submit', '--upload', 'study', '--', 'bash', 'job.sh')).stderr).toContain(
+    'Submit it with --script',
+  )
+  expect((await lab.cli('submit', '--shell', 'conda activate torch; true')).stderr).toContain(
+    'Give torch as the job',
+  )
+})

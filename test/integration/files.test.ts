@@ -51,7 +51,7 @@ test('a folder arrives as it is, less what is ignored, and scripts from Windows 
     './run.sh',
   )
 
-  expect(stderr).toMatch(/project: 11 files, \d+ B, leaving out 6 that are ignored/)
+  expect(stderr).toMatch(/project: 11 files, \d+ B\nIgnored: .env, .git, a.log, build, data and 1 more\n/)
   expect((await lab.ended(Number(stdout))).state).toBe('succeeded')
   const names = [
     '-dash',
@@ -149,7 +149,9 @@ test('only declared outputs are saved, and what is there is never replaced unask
       ['out/a.csv', 'out/deep/c.csv', 'run_a/.hidden', 'top.json'].map((path) => [`0/${path}`, text]),
     )
 
-  await lab.json('download', '1', 'got')
+  expect((await lab.cli('download', '1', 'got')).stderr).toBe(
+    'note: No file matches the output absent in task 0.\n',
+  )
   await lab.json('download', '1', 'got')
   const clash = await lab.cli('download', '2', 'got')
 
@@ -185,6 +187,7 @@ test('what a failed attempt made is an output until the task succeeds, and so is
   await lab.cli('wait', id)
 
   expect((await lab.cli('clean', id)).stderr).toContain('outputs that nobody has downloaded')
+  expect((await lab.json('files', id, '--attempt', '1')).entries).toHaveLength(4)
   await lab.json('download', id, 'got')
   expect(lab.filesIn('got')).toEqual({
     '0.attempt1/model.pt': 'trained\n',

@@ -36,7 +36,7 @@ test('a failed stage stops the later ones, and a rerun goes on from there', asyn
     ),
     stage('reap', 'cd $LABYARD_INPUTS; grep -r . | sort'),
   ]
-  const id = await lab.submit('', { stages })
+  const id = await lab.submit(undefined, { stages })
   const failed = await lab.ended(id)
   expect([failed.state, failed.ending]).toEqual([
     'failed',
@@ -55,13 +55,49 @@ test('a failed stage stops the later ones, and a rerun goes on from there', asyn
   ])
 })
 
+test('a stage does not run on inputs that lack a part', async ({ lab }) => {
+  await lab.node('one')
+  const endingWith = async (outputs) => {
+    const stages = [
+      stage('map', '[ {index} = 2 ] || : >part', { sweep: indexes(3), outputs }),
+      stage('reduce', 'true'),
+    ]
+    return (await lab.ended(await lab.submit(undefined, { stages }))).ending?.params.why.params
+  }
+  expect([await endingWith(['part']), await endingWith(['prt*']), await endingWith(['par*'])]).toEqual([
+    { pattern: 'part', task: 'map/2', tasks: 1 },
+    { pattern: 'prt*', task: 'map/1', tasks: 3 },
+    undefined,
+  ])
+})
+
+test('an edit reaches every stage, and one that could not is refused', async ({ lab }) => {
+  await lab.node('one')
+  const stages = [
+    stage('a', 'true', { env: { OWN: 'a' } }),
+    stage('b', 'echo $ALL $OWN', { timeLimitSeconds: 5 }),
+  ]
+  const id = await lab.submit(undefined, { stages, env: { ALL: 'old' }, held: true })
+  const job = await lab.call('jobs.describe', { id })
+  await lab.call('jobs.edit', { id, job: { ...job, env: { ALL: 'new' } } })
+  expect((await lab.cli('edit', id, '--shell', 'true')).stderr).toContain('would never run')
+
+  await lab.json('edit', id, '--unset', 'hold,time')
+
+  expect((await lab.ended(id)).stages.map(({ spec }) => spec.timeLimitSeconds)).toEqual([
+    undefined,
+    undefined,
+  ])
+  expect(await lab.log(id, 'b')).toBe('new\n')
+})
+
 test('a stage waits for inputs on a node that is away, across a crash of the controller', async ({ lab }) => {
   const [one, two] = await Promise.all([
     lab.node('one', { cpuMilli: 1000 }),
     lab.node('two', { cpuMilli: 1000 }),
   ])
   two.write('go', '')
-  const id = await lab.submit('', {
+  const id = await lab.submit(undefined, {
     stages: [
       stage('a', `${gate('go')}; echo $LABYARD_NODE >out`, { sweep: indexes(2) }),
       stage('b', 'sort $LABYARD_INPUTS/*/out'),

@@ -26,7 +26,7 @@ test('clean-up follows its rule, and never takes outputs that nobody has', async
     quiet: ['--shell', 'echo log'],
     undeclared: ['--shell', ': >model.pt'],
     declared: ['--output', '*.pt', '--shell', ': >model.pt'],
-    scratchOnly: ['--output', '*.pt', '--shell', ': >scratch'],
+    misnamed: ['--output', '*.pt', '--shell', ': >model.pth'],
     collected: ['--shell', ': >model.pt'],
     partly: ['--array', '1-2', '--shell', ': >model.pt'],
   }
@@ -61,15 +61,13 @@ test('clean-up follows its rule, and never takes outputs that nobody has', async
 
   lab.days = 31
   const [gone, kept] = ['logsOnly false', 'uncollected true']
-  await expect.poll(standing).toEqual([gone, kept, kept, gone, gone, kept])
+  await expect.poll(standing).toEqual([gone, kept, kept, kept, gone, kept])
   expect(await lab.log(ids.quiet)).toBe('log\n')
-  expect((await lab.json('list', '--uncollected')).length).toBe(3)
+  expect((await lab.json('list', '--uncollected')).length).toBe(4)
 
   await lab.json('download', String(ids.declared), 'c')
   lab.days = 400
-  await expect
-    .poll(standing)
-    .toEqual(['deleted false', kept, 'deleted false', 'deleted false', 'deleted false', kept])
+  await expect.poll(standing).toEqual(['deleted false', kept, 'deleted false', kept, 'deleted false', kept])
   expect((await lab.cli('retention', '--folders', 'never')).stdout).toContain(
     'kept until someone deletes them',
   )

@@ -64,11 +64,35 @@ test('values reach a task as they are, in a shell line or as arguments', async (
   ).toEqual(['s/1', 's/2', 'm,l/1', 'm,l/2'].map((text) => `--size=${text}`))
 })
 
+test('values also reach variables and set-up lines, but not a here-document', async ({ lab }) => {
+  await lab.node('one')
+  const script = "#!/bin/bash\ncat <<'END'\nit's {n}\nEND\necho $OUT $SET {n} {index} {nn}"
+  const { stderr } = await lab.cli(
+    'submit',
+    '--grid',
+    'n=08..10',
+    '--grid',
+    'x=-1,=2',
+    '--env',
+    'OUT=run-{n}',
+    '--setup',
+    'SET={n}',
+    '--shell',
+    script,
+  )
+  expect(stderr).toContain('{n}, {nn} will be left as written')
+  await lab.ended(1)
+  expect(await lab.log(1, 3)).toBe("it's {n}\nrun-09 09 3 {nn}\n")
+  expect((await lab.cli('show', '1', '--csv')).stdout).toMatch(
+    /^\uFEFFtask,n,x,state,node,exit_code,seconds\r\n1,08,-1,succeeded,one,0,[\d.]+\r\n2,08,'=2,/,
+  )
+})
+
 test('a value that makes no pattern gives no outputs', async ({ lab }) => {
   await lab.node('one')
   const id = await lab.submitted('--grid', 'file=a,"",..', '--output', '{file}', '--', 'touch', 'a')
   await lab.ended(id)
-  expect(await lab.json('download', String(id), 'got')).toMatchObject({ files: 1, emptyTasks: 2 })
+  expect(await lab.json('download', String(id), 'got')).toMatchObject({ files: 1 })
 })
 
 test('only the failed tasks are rerun, and the job then has all its outputs', async ({ lab }) => {

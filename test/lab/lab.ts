@@ -119,7 +119,13 @@ export class TestLab {
   }
 
   async submit(shell, options = {}) {
-    return (await this.call('jobs.submit', { command: { shell }, memoryMiB: 64, ...options })).id
+    return (
+      await this.call('jobs.submit', {
+        command: shell === undefined ? undefined : { shell },
+        memoryMiB: 64,
+        ...options,
+      })
+    ).id
   }
 
   async editQueues(change) {

@@ -66,7 +66,7 @@ test('a folder inside a repository follows the rules above it, even if they igno
 
 test('.labyardignore can bring back a folder that git ignores', async () => {
   const folder = folderOf({
-    '.gitignore': '\uFEFFdata/\n*.tmp',
+    '.gitignore': '\uFEFFdata/\r*.tmp',
     '.labyardignore': '!data/',
     'data/set/a': '',
     'data/b.tmp': '',
@@ -130,7 +130,7 @@ test.for([
 ])('the pattern %s', ([pattern, yes, no]) => {
   const claims = new Claims()
   claims.add('/w', pattern, 'task')
-  expect([...yes, ...no].filter((path) => claims.on(`/w/${path}`))).toEqual(yes)
+  expect([...yes, ...no].filter((path) => claims.on(`/w/${path}`).length > 0)).toEqual(yes)
 })
 
 test('many tasks that share a folder each find their own files, and the node lists it once', () => {
@@ -142,7 +142,7 @@ test('many tasks that share a folder each find their own files, and the node lis
     { folder: '/w', pattern: 'runs' },
   ])
   for (let index = 0; index < 50_000; index += 7)
-    expect([`/w/a-${index}.txt`, `/w/runs/x/out${index}/y`].map((path) => claims.on(path).asker)).toEqual([
+    expect([`/w/a-${index}.txt`, `/w/runs/x/out${index}/y`].map((path) => claims.on(path)[0].asker)).toEqual([
       index,
       index,
     ])

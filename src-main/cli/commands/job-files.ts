@@ -11,6 +11,7 @@ import {
   printable,
   runsWithController,
   table,
+  tell,
   when,
   wholeNumber,
   worded,
@@ -46,17 +47,26 @@ export function addFileCommands(program: Command): void {
         saved.emptyTasks > 0 && `${count(saved.emptyTasks, 'task')} gave none.`,
         saved.unfinished && 'The job has not ended, so more may follow.',
       ]
-      return { json: { id, ...saved, gaps: saved.gaps.map(worded) }, text: notes.filter(Boolean).join(' ') }
+      return {
+        json: { id, ...saved, gaps: saved.gaps.map(worded), unmatched: tell(saved.unmatched) },
+        text: notes.filter(Boolean).join(' '),
+      }
     },
   )
 
   const files = ofOne('files', 'list a task’s working folder')
     .argument('[path]', 'a folder inside it')
+    .option('--attempt <number>', 'default: the latest', wholeNumber)
     .option('--task <name>', 'default: the first')
   runsWithController(
     files,
-    async (client, id: number, path: string | undefined, { task }: { task?: string }) => {
-      const listing = await client.call('files.list', { id, task, path })
+    async (
+      client,
+      id: number,
+      path: string | undefined,
+      { task, attempt }: { task?: string; attempt?: number },
+    ) => {
+      const listing = await client.call('files.list', { id, task, attempt, path })
       const rows = listing.entries.map(({ name, isFolder, size, modifiedAt }) => [
         when(modifiedAt),
         isFolder ? '' : formatBytes(size),

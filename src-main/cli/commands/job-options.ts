@@ -1,10 +1,6 @@
 // The options that describe a job, for `submit`, `edit` and `template save`.
-import { Option, type Command } from 'commander'
-import type { Client } from '../../contract/api'
-import { layered, withSlurmLines } from '../../contract/describing'
-import type { Described } from '../../contract/formats'
+import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { JobDescription } from '../../contract/submission'
-import { openJobFile, openScript, openTable } from '../../folders/job-files'
 import { localPath } from '../../folders/paths'
 import { parseVariables } from '../../model/command'
 import { parseMoment } from '../../model/moment'
@@ -14,7 +10,7 @@ import { parseCpus, parseDuration, parseMemory, parseRate } from '../../model/un
 import { each, integer, listOf, parsedBy, wholeNumber } from '../run'
 
 /** The field that each plain option stands for. */
-const FIELDS = {
+export const FIELDS = {
   ...{ name: 'name', workdir: 'workdir', upload: 'folder', output: 'outputs', queue: 'queue', as: 'member' },
   ...{ cpus: 'cpuMilli', memory: 'memoryMiB', gpus: 'gpus', gpuMemory: 'gpuMemoryMiB', gpuModel: 'gpuModel' },
   ...{ diskRate: 'diskRate', networkRate: 'networkRate', time: 'timeLimitSeconds', priority: 'priority' },
@@ -28,6 +24,29 @@ const FIELDS = {
   },
   ...{ atOnce: 'atOnce', retries: 'retries', start: 'startAt', hold: 'held', driver: 'driver' },
 } as const satisfies Record<string, keyof JobDescription>
+
+const OTHER_FIELDS = {
+  ...{
+    env: 'env',
+    setup: 'setup',
+    conda: 'environment',
+    venv: 'environment',
+    after: 'after',
+    afterAny: 'after',
+  },
+  ...{ array: 'sweep', grid: 'sweep', csv: 'sweep' },
+}
+
+/** The fields behind options that are given like `time,gpu-model`. */
+export function fieldsNamed(text: string, earlier: string[] = []): string[] {
+  const fields = new Map(Object.entries({ ...FIELDS, ...OTHER_FIELDS }))
+  const named = splitList(text).map((option) => {
+    const field = fields.get(new Option(`--${option.replace(/^--/, '')}`).attributeName())
+    if (!field) throw new InvalidArgumentError(`There is no option ${option} to take away.`)
+    return field
+  })
+  return [...earlier, ...named]
+}
 
 export interface JobOptions extends Partial<Record<keyof typeof FIELDS, unknown>> {
   shell?: string
@@ -45,10 +64,7 @@ export interface JobOptions extends Partial<Record<keyof typeof FIELDS, unknown>
   afterAny?: number[]
 }
 
-const ids = (text: string, earlier: number[] = []) => [
-  ...earlier,
-  ...(text === 'none' ? [] : splitList(text).map(wholeNumber)),
-]
+const ids = (text: string, earlier: number[] = []) => [...earlier, ...splitList(text).map(wholeNumber)]
 const rival = (flags: string, description: string, ...others: string[]) =>
   new Option(flags, description).conflicts(others)
 
@@ -147,68 +163,4 @@ export function checkWhatToRun(command: Command, words: string[], isNeeded: bool
     command.error(
       "error: give either a program after --, --shell 'LINE', --script FILE, --file JOB.yaml or --template NAME",
     )
-}
-
-function fieldsFrom(options: JobOptions): JobDescription {
-  const { env, conda, venv, setup, array, grid, after, afterAny } = options
-  const given = Object.entries(FIELDS).filter(([option]) => options[option as keyof JobOptions] !== undefined)
-  return {
-    ...array,
-    ...(Object.fromEntries(
-      given.map(([option, field]) => [field, options[option as keyof JobOptions]]),
-    ) as JobDescription),
-    ...(grid && { sweep: { grid } }),
-    env: env && Object.fromEntries(env.flatMap((each) => Object.entries(each))),
-    environment: conda ? { kind: 'conda', name: conda } : venv ? { kind: 'venv', name: venv } : undefined,
-    setup: setup?.join('\n'),
-    after: (after ?? afterAny) && [
-      ...(after ?? []).map((id) => ({ id, on: 'success' }) as const),
-      ...(afterAny ?? []).map((id) => ({ id, on: 'end' }) as const),
-    ],
-  }
-}
-
-async function commandFrom(
-  client: Client,
-  argv: string[],
-  { shell, script }: JobOptions,
-): Promise<Described> {
-  if (shell !== undefined) return withSlurmLines(client, { command: { shell } })
-  if (script === undefined) return { job: argv.length > 0 ? { command: { argv } } : {}, notices: [] }
-  const { job, notices } = await openScript(client, script)
-  return {
-    notices,
-    job: job.command && argv.length > 0 ? { ...job, command: { ...job.command, args: argv } } : job,
-  }
-}
-
-/** Each wins over those before it: `base`, a file or template, a script, a table, and the options. */
-export async function describedBy(
-  client: Client,
-  argv: string[],
-  options: JobOptions,
-  base: JobDescription = {},
-): Promise<Described> {
-  const { file, template, csv } = options
-  const layers: Described[] = []
-  if (file !== undefined) layers.push(await openJobFile(client, file))
-  if (template !== undefined)
-    layers.push({ job: await client.call('templates.get', { name: template }), notices: [] })
-  layers.push(await commandFrom(client, argv, options))
-  if (csv !== undefined) layers.push(await openTable(client, csv))
-  const own = fieldsFrom(options)
-  const job = [...layers.map((layer) => layer.job), own].reduce(layered, base)
-  // An option is for the whole job, so it also wins over what a stage says.
-  const overrides = Object.entries(own).filter(
-    ([key, value]) => value !== undefined && !['name', 'env'].includes(key),
-  )
-  const stages = job.stages?.map((stage) => {
-    const kept = Object.entries(stage).filter(([key]) => !overrides.some(([other]) => other === key))
-    return {
-      ...Object.fromEntries(kept),
-      name: stage.name,
-      ...(stage.env && { env: { ...stage.env, ...own.env } }),
-    }
-  })
-  return { job: { ...job, stages }, notices: layers.flatMap(({ notices }) => notices) }
 }

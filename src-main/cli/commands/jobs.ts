@@ -121,28 +121,35 @@ export function addJobCommands(program: Command): void {
   const show = ofOne('show')
     .description('describe a job')
     .option('--task <name>', 'only this task, like 7 or map/7, or this stage')
+    .option('--csv', 'print each task’s parameters and result, for a spreadsheet')
     .option('--all', `list every task, not the first ${LISTED_TASKS}`)
-  runsWithController(show, async (client, id: number, { task, all }: { task?: string; all?: boolean }) => {
-    const limit = all || task !== undefined || wantsJson(show) ? undefined : LISTED_TASKS
-    const job = await client.call('jobs.show', { id, task, limit })
-    if (!wantsJson(show)) {
-      const failed =
-        task === undefined
-          ? job.firstFailure
-          : (job.tasks.find(({ state }) => state === 'failed')?.name ?? null)
-      return {
-        json: null,
-        text: describeJob(job, limit ? job.taskCount - limit : 0) + (await lastLinesOf(client, job, failed)),
+  runsWithController(
+    show,
+    async (client, id: number, { task, all, csv }: { task?: string; all?: boolean; csv?: boolean }) => {
+      if (csv && !wantsJson(show))
+        return { json: null, text: (await client.call('jobs.csv', { id })).slice(0, -1) }
+      const limit = all || task !== undefined || wantsJson(show) ? undefined : LISTED_TASKS
+      const job = await client.call('jobs.show', { id, task, limit })
+      if (!wantsJson(show)) {
+        const failed =
+          task === undefined
+            ? job.firstFailure
+            : (job.tasks.find(({ state }) => state === 'failed')?.name ?? null)
+        return {
+          json: null,
+          text:
+            describeJob(job, limit ? job.taskCount - limit : 0) + (await lastLinesOf(client, job, failed)),
+        }
       }
-    }
-    const tasks = job.tasks.map((each) => ({
-      ...each,
-      ending: worded(each.ending),
-      warnings: each.warnings.map(worded),
-      earlier: each.earlier.map(({ node, ending }) => ({ node, ending: worded(ending) })),
-    }))
-    return { json: { ...inJson(job), tasks }, text: '' }
-  })
+      const tasks = job.tasks.map((each) => ({
+        ...each,
+        ending: worded(each.ending),
+        warnings: each.warnings.map(worded),
+        earlier: each.earlier.map(({ node, ending }) => ({ node, ending: worded(ending) })),
+      }))
+      return { json: { ...inJson(job), tasks }, text: '' }
+    },
+  )
 
   addListCommand(program)
 

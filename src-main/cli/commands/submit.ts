@@ -1,12 +1,15 @@
 import type { Command } from 'commander'
 import type { Client } from '../../contract/api'
+import { adviceOn } from '../../contract/advice'
 import { descriptionOf } from '../../contract/describing'
 import type { Submission } from '../../contract/submission'
 import { amountInWords } from '../../contract/words/en/files'
+import { unreadScripts } from '../../folders/job-files'
 import { formatBytes } from '../../model/units'
 import { watching } from '../progress'
 import { printable, runsWithController, tell, wholeNumber } from '../run'
-import { checkWhatToRun, describedBy, withJobOptions, type JobOptions } from './job-options'
+import { describedBy } from './job-description'
+import { checkWhatToRun, fieldsNamed, withJobOptions, type JobOptions } from './job-options'
 
 /** Says how much it is before it copies anything. */
 async function snapshot(client: Client, folder: string, isDryRun = false): Promise<Submission['upload']> {
@@ -16,8 +19,14 @@ async function snapshot(client: Client, folder: string, isDryRun = false): Promi
   ])
   const surveyed = await survey(folder)
   const { largest, ignored, outwardLinks } = summaryOf(surveyed)
+  const named = isDryRun ? surveyed.ignored : ignored.first
   const lines = [
-    `${surveyed.folder}: ${amountInWords(surveyed)}${ignored > 0 ? `, leaving out ${ignored} that ${ignored === 1 ? 'is' : 'are'} ignored` : ''}`,
+    `${surveyed.folder}: ${amountInWords(surveyed)}`,
+    ...(ignored.count > 0
+      ? [
+          `Ignored: ${named.join(', ')}${ignored.count > named.length ? ` and ${ignored.count - named.length} more` : ''}`,
+        ]
+      : []),
     ...(isDryRun || surveyed.bytes > 100 * 1024 ** 2 ? largest : []).map(
       ({ path, bytes }) => `  ${formatBytes(bytes).padStart(9)}  ${path}`,
     ),
@@ -78,7 +87,11 @@ export function addSubmitCommands(program: Command): void {
     .hook('preAction', (self) => checkWhatToRun(self, self.args, true))
   runsWithController(submit, async (client, argv: string[], options: JobOptions & { dryRun?: boolean }) => {
     const described = await describedBy(client, argv, options)
-    const notices = tell(described.notices)
+    const notices = tell([
+      ...described.notices,
+      ...adviceOn(described.job),
+      ...(await unreadScripts(described.job)),
+    ])
     const { folder, ...job } = described.job
     // A slip in the options is told before a long copy, not after.
     if (folder !== undefined || options.dryRun) await client.call('jobs.check', job)
@@ -94,20 +107,31 @@ export function addSubmitCommands(program: Command): void {
 
   const edit = withJobOptions(program.command('edit').argument('<id>', 'a job', wholeNumber))
     .description('change a job that has not started; it keeps its place in line')
+    .option('--unset <options>', 'take these away, like time,node', fieldsNamed)
     .hook('preAction', (self) => checkWhatToRun(self, self.args.slice(1), false))
-  runsWithController(edit, async (client, id: number, argv: string[], options: JobOptions) => {
-    const { upload: kept, ...base } = await client.call('jobs.describe', { id })
-    const described = await describedBy(
-      client,
-      argv,
-      options,
-      (options.file ?? options.template) ? { held: base.held } : base,
-    )
-    const { folder, ...job } = described.job
-    const upload = folder !== undefined ? await snapshot(client, folder) : job.workdir ? undefined : kept
-    await client.call('jobs.edit', { id, job: { ...job, upload } })
-    return { json: { id, notices: tell(described.notices) }, text: '' }
-  })
+  runsWithController(
+    edit,
+    async (client, id: number, argv: string[], options: JobOptions & { unset?: string[] }) => {
+      const { upload: kept, ...base } = await client.call('jobs.describe', { id })
+      for (const field of options.unset ?? [])
+        for (const work of [base, ...(base.stages ?? [])]) Reflect.deleteProperty(work, field)
+      const described = await describedBy(
+        client,
+        argv,
+        options,
+        (options.file ?? options.template) ? { held: base.held } : base,
+      )
+      const { folder, ...job } = described.job
+      const upload =
+        folder !== undefined
+          ? await snapshot(client, folder)
+          : job.workdir || options.unset?.includes('folder')
+            ? undefined
+            : kept
+      await client.call('jobs.edit', { id, job: { ...job, upload } })
+      return { json: { id, notices: tell(described.notices) }, text: '' }
+    },
+  )
 
   const exporting = program
     .command('export')

@@ -1,9 +1,10 @@
+import { inWords } from '../../contract/words'
 import { driverHelp } from '../../contract/words/en/job-flow'
 import type { DriverCommand } from '../../formats/driver-words'
 import { hasEnded, LOG_CHUNK_BYTES } from '../../model/job'
 import { Refusal } from '../../model/notices'
 import type { DriverAnswer } from '../../nodes/executor'
-import { gather } from '../files/inputs'
+import { gather, resultsOf } from '../files/inputs'
 import { lastAttempts } from '../files/outputs'
 import { supply } from '../jobs/launch'
 import type { LiveAttempt, LiveJob } from '../jobs/live-job'
@@ -100,9 +101,11 @@ export async function carryOut(lab: Lab, driver: LiveAttempt, command: DriverCom
     case 'log':
       return { ...DONE, text: await logOf(lab, job, spansOf(job, command.names)) }
     case 'fetch': {
-      const { id } = await gather(lab, record, spansOf(job, command.names))
+      const outputs = await resultsOf(lab, record, spansOf(job, command.names))
+      const { id } = await gather(lab, outputs)
       await supply(lab.context, driver, await driver.node.connected(), id)
-      return { ...DONE, archive: id }
+      const text = outputs.unmatched.map((missing) => `labyard-driver: ${inWords(missing)}\n`).join('')
+      return { status: Number(text !== ''), text, isError: true, archive: id }
     }
     case 'release': {
       const positions = spansOf(job, command.names)

@@ -11,11 +11,14 @@ const MOST_LISTED = 5000
 const byName = new Intl.Collator('en', { numeric: true })
 
 /** One level of a task's working folder. */
-export async function browse(lab: Lab, { id, task, path }: ValidInput<'files.list'>): Promise<FolderListing> {
+export async function browse(
+  lab: Lab,
+  { id, task, attempt: number, path }: ValidInput<'files.list'>,
+): Promise<FolderListing> {
   const job = lab.jobs.record(id)
   const outline = lab.jobs.outlineOf(job)
   const first = outline.positionOf(task)
-  const [attempt] = lastAttempts(lab, job, { first, count: 1 })
+  const [attempt] = lastAttempts(lab, job, { first, count: 1 }, number)
   const { workdir } = outline.stageAt(first).spec
   if (!attempt) throw new Refusal('notStarted', { id })
   if (!hasFolders(job.files) && !workdir) throw new Refusal('filesDeleted', { id })

@@ -119,7 +119,12 @@ export class Cleaner {
     const attempts = sourcesOf(this.lab, job).filter(
       ({ position }) => !outline.stageAt(position).spec.workdir,
     )
-    const { files, gaps } = await findOutputs(this.lab, job, attempts)
+    const declared = await findOutputs(this.lab, job, attempts)
+    // A pattern that matches nothing may be a slip, and the result is then among the other files.
+    const { files, gaps } =
+      declared.unmatched.length > 0 && declared.files === 0
+        ? await findOutputs(this.lab, job, attempts, 'allMade')
+        : declared
     const away = gaps.find(({ code }) => code === 'filesAway')
     if (away) throw Refusal.of(away)
     // A node that was declared lost may yet come back with them.

@@ -4,7 +4,7 @@ import { checkUploadSize, type Piece } from '../../model/parcels'
 import type { LiveJob } from '../jobs/live-job'
 import type { Span } from '../jobs/outline'
 import type { Lab } from '../lab'
-import { findOutputs, lastAttempts } from './outputs'
+import { findOutputs, lastAttempts, type Outputs } from './outputs'
 
 const AGAIN_MS = 3000
 const PASSING: NoticeCode[] = [
@@ -18,15 +18,19 @@ const PASSING: NoticeCode[] = [
 
 export const isPassing = (error: unknown): boolean => PASSING.includes(problemOf(error).code)
 
-/** Brings the outputs of the tasks that succeeded to the controller, as one archive. Their paths lose the part to `strip`. */
-export async function gather(lab: Lab, job: Job, spans: Span[], strip = ''): Promise<Archive> {
-  const { store, clock } = lab.context
+/** The outputs of those of the tasks that succeeded. */
+export async function resultsOf(lab: Lab, job: Job, spans: Span[]): Promise<Outputs> {
   const tasks = lab.jobs.tasksOf(job)
   const attempts = spans
     .flatMap((span) => lastAttempts(lab, job, span))
     .filter(({ position }) => tasks.of(position) === 'succeeded')
   const outputs = await findOutputs(lab, job, attempts)
   if (outputs.gaps[0]) throw Refusal.of(outputs.gaps[0])
+  return outputs
+}
+
+/** Brings them to the controller, as one archive. Their paths lose the part to `strip`. */
+export function gather({ context: { store, clock } }: Lab, outputs: Outputs, strip = ''): Promise<Archive> {
   checkUploadSize(outputs)
   async function* stripped(): AsyncGenerator<Piece> {
     for await (const piece of outputs.read())
@@ -45,7 +49,10 @@ export async function fetchInputs(lab: Lab, job: LiveJob, stage: Stage): Promise
   job.inputsWait = notice('gatheringInputs', { stage: name })
   while (jobs.isLive(job)) {
     try {
-      const inputs = await gather(lab, job.record, [before], `${before.spec.stage}/`)
+      const outputs = await resultsOf(lab, job.record, [before])
+      // With a part missing, the stage would give a wrong result and succeed.
+      if (outputs.unmatched[0]) throw Refusal.of(outputs.unmatched[0])
+      const inputs = await gather(lab, outputs, `${before.spec.stage}/`)
       if (!jobs.isLive(job)) return
       context.store.stages.save(job.record, Object.assign(stage, { inputs }))
       job.inputsWait = undefined

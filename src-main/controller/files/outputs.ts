@@ -2,8 +2,9 @@ import { groupBy } from '../../model/group-by'
 import { endedState, type Attempt, type Job } from '../../model/job'
 import { workFolder } from '../../model/node'
 import { notice, Refusal, type Notice } from '../../model/notices'
-import { patternWith } from '../../model/parameters'
+import { placeholdersOf } from '../../model/parameters'
 import { MAX_DOWNLOAD_FILES, staysInside, type Amount, type Piece } from '../../model/parcels'
+import { exactPattern, fill } from '../../model/placeholders'
 import type { NodeFiles } from '../../nodes/executor'
 import type { Outline, Span } from '../jobs/outline'
 import type { Lab } from '../lab'
@@ -25,6 +26,8 @@ export interface Outputs extends Amount {
   emptyTasks: number
   /** Why some could not be reached. */
   gaps: Notice<'filesAway' | 'filesMissing' | 'unnameableFiles'>[]
+  /** Declared outputs that tasks which succeeded have not made. */
+  unmatched: Notice<'outputUnmatched'>[]
   /** Each task's are in a folder of its name. */
   read: () => AsyncGenerator<Piece>
 }
@@ -41,9 +44,9 @@ function attemptsByTask(
   return [...byTask].sort(([a], [b]) => a - b).map(([, attempts]) => attempts)
 }
 
-/** The last attempt of each task that has started, in the order of the tasks. */
-export const lastAttempts = (lab: Lab, job: Job, span?: Span): Attempt[] =>
-  attemptsByTask(lab, job, span).flatMap((attempts) => attempts.slice(-1))
+/** The last attempt of each task that has started, in the order of the tasks, or that with this `number`. */
+export const lastAttempts = (lab: Lab, job: Job, span?: Span, number = 0): Attempt[] =>
+  attemptsByTask(lab, job, span).flatMap((attempts) => attempts.at(number - 1) ?? [])
 
 /** Only a success makes earlier attempts worthless: one that failed late may hold what a later one never reached. */
 export const sourcesOf = (lab: Lab, job: Job, span?: Span): Source[] =>
@@ -56,24 +59,49 @@ export const sourcesOf = (lab: Lab, job: Job, span?: Span): Source[] =>
 /** These never got as far as having a folder. */
 const hasNoFolder = ({ confirmed, cause }: Attempt): boolean => !confirmed && cause !== 'exited'
 
-function declaredBy(outline: Outline, position: number, only: string[] | undefined): string[] | undefined {
-  const patterns = only ?? outline.stageAt(position).spec.outputs
-  const filled = patterns?.map((pattern) =>
-    patternWith(pattern, outline.indexAt(position), outline.parametersAt(position)),
-  )
-  // A sweep's value may be empty, or lead anywhere.
-  return filled?.filter((pattern) => pattern === '.' || staysInside(pattern))
+/** Each pattern as it was written, and as it is for this task. A sweep's value may make it empty, or lead anywhere. */
+function declaredBy(
+  outline: Outline,
+  position: number,
+  patterns: string[],
+): [written: string, filled: string][] {
+  const all = placeholdersOf(outline.indexAt(position), outline.parametersAt(position))
+  const pairs = patterns.map((pattern): [string, string] => [pattern, fill(pattern, all, exactPattern)])
+  return pairs.filter(([, filled]) => filled === '.' || staysInside(filled))
+}
+
+/** One source's wish for the files of one pattern, or without a `pattern` for all that it made. */
+interface Wish {
+  source: Source
+  pattern?: string
+  isMet?: boolean
+}
+
+function unmatchedIn(outline: Outline, wishes: Wish[]): Outputs['unmatched'] {
+  const bySuccess = wishes.filter(({ source, pattern }) => pattern && endedState(source) === 'succeeded')
+  return [...groupBy(bySuccess, ({ pattern = '' }) => pattern)].flatMap(([pattern, all]) => {
+    const unmet = all.filter(({ isMet }) => !isMet).map(({ source }) => source.position)
+    // Some tasks may well have nothing for a wildcard, but hardly all.
+    if (unmet.length === 0 || (/[*?]/.test(pattern) && unmet.length < all.length)) return []
+    const task = outline.nameAt(unmet.reduce((first, position) => Math.min(first, position)))
+    return notice('outputUnmatched', { pattern, task, tasks: unmet.length })
+  })
 }
 
 /**
- * Lists the outputs, or the files that match `only`. Where a task declares none, they are the files that it made or
+ * Lists the outputs, or the files that match `only`, or `allMade`. Where a task declares none, they are the files that it made or
  * changed in a folder of its own, so that nothing counts as collected which was not.
  */
-export async function findOutputs(lab: Lab, job: Job, sources: Source[], only?: string[]): Promise<Outputs> {
+export async function findOutputs(
+  lab: Lab,
+  job: Job,
+  sources: Source[],
+  only?: string[] | 'allMade',
+): Promise<Outputs> {
   const outline = lab.jobs.outlineOf(job)
   const cameWithIt = job.spec.upload && lab.context.store.archives.recogniser(job.spec.upload.id)
   const gaps: Outputs['gaps'] = []
-  const empty = new Set(sources.map(({ position }) => position))
+  const wishes: Wish[] = []
 
   async function findOn(nodeId: string, there: Source[]): Promise<OnNode[]> {
     const live = lab.fleet.byId(nodeId)
@@ -84,14 +112,20 @@ export async function findOutputs(lab: Lab, job: Job, sources: Source[], only?: 
       )
       return []
     }
-    const claims = new Claims<{ source: Source; isDeclared: boolean }>()
+    const claims = new Claims<Wish>()
     const workdirOf = ({ position }: Source) => outline.stageAt(position).spec.workdir
     const folders = groupBy(there, (source) => workFolder(source, workdirOf(source), live.record.home))
     for (const [folder, sharing] of folders) {
       for (const source of sharing) {
-        const declared = declaredBy(outline, source.position, only)
-        for (const pattern of declared ?? (workdirOf(source) ? [] : ['.']))
-          claims.add(folder, pattern, { source, isDeclared: Boolean(declared) })
+        const patterns =
+          only === 'allMade' ? undefined : (only ?? outline.stageAt(source.position).spec.outputs)
+        const wish = (filled: string, pattern?: string) => {
+          const made = { source, pattern }
+          if (claims.add(folder, filled, made)) wishes.push(made)
+        }
+        for (const [written, filled] of declaredBy(outline, source.position, patterns ?? []))
+          wish(filled, written)
+        if (!patterns && !workdirOf(source)) wish('.')
       }
     }
     const missing = (await node.absent([...folders.keys()])).flatMap((folder) => folders.get(folder) ?? [])
@@ -102,18 +136,19 @@ export async function findOutputs(lab: Lab, job: Job, sources: Source[], only?: 
     let unnameable: string | undefined
     for (const file of await node.list(claims.places)) {
       const { path, size } = file
-      const claim = claims.on(path)
+      const met = claims.on(path)
+      const [claim] = met
       if (!claim || !staysInside(claim.relative)) continue
       const {
         relative,
-        asker: { source, isDeclared },
+        asker: { source, pattern },
       } = claim
-      if (!isDeclared && (/(^|\/)__pycache__\//.test(relative) || cameWithIt?.({ ...file, path: relative })))
+      if (!pattern && (/(^|\/)__pycache__\//.test(relative) || cameWithIt?.({ ...file, path: relative })))
         continue
       const folder = outline.nameAt(source.position) + (source.earlier ? `.attempt${source.earlier}` : '')
       if (path.includes('\uFFFD')) unnameable = relative
       else files.set(path, { path, size, as: `${folder}/${relative}` })
-      empty.delete(source.position)
+      for (const { asker } of met) asker.isMet = true
     }
     if (unnameable) gaps.push(notice('unnameableFiles', { node: name, example: unnameable }))
     return [{ node, files: [...files.values()] }]
@@ -126,7 +161,10 @@ export async function findOutputs(lab: Lab, job: Job, sources: Source[], only?: 
   return {
     files: all.length,
     bytes: all.reduce((sum, { size }) => sum + size, 0),
-    emptyTasks: empty.size,
+    emptyTasks: [...groupBy(wishes, ({ source }) => source.position).values()].filter(
+      (own) => !own.some(({ isMet }) => isMet),
+    ).length,
+    unmatched: unmatchedIn(outline, wishes),
     gaps,
     async *read() {
       for (const { node, files } of found) if (files.length > 0) yield* node.read(files)

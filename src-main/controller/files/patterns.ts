@@ -40,31 +40,30 @@ export class Claims<Asker> {
     })
   }
 
-  /** Where several make the same claim, the first has it. */
-  add(whole: string, pattern: string, asker: Asker): void {
+  /** Where several make the same claim, the first has it and the others get false. */
+  add(whole: string, pattern: string, asker: Asker): boolean {
     const claim = { folder: whole.replace(/\/$/, ''), pattern, asker }
-    if (this.all.has(`${claim.folder}\n${pattern}`)) return
+    if (this.all.has(`${claim.folder}\n${pattern}`)) return false
     this.all.set(`${claim.folder}\n${pattern}`, claim)
     const start = `${claim.folder}/${shellPattern(pattern).replace(/[*?].*/s, '')}`
     const end = pattern === '.' ? '' : (LITERAL_END.exec(pattern)?.[0] ?? '')
     if (!this.byEnds.get(`${start}\0${end}`)?.push(claim)) this.byEnds.set(`${start}\0${end}`, [claim])
     this.shapes.set(`${start.length} ${end.length}`, [start.length, end.length])
+    return true
   }
 
-  /** With the file's path from that asker's folder. */
-  on(path: string): { asker: Asker; relative: string } | undefined {
+  /** All who asked for it, with its path from each one's folder. The most exact comes first. */
+  on(path: string): { asker: Asker; relative: string }[] {
+    const found = []
     for (let length = path.length; length > 0; length = path.lastIndexOf('/', length - 1)) {
       for (const [start, end] of this.shapes.values()) {
-        const claims =
-          start <= length &&
-          this.byEnds.get(`${path.slice(0, start)}\0${path.slice(Math.max(0, length - end), length)}`)
-        const claim = (claims || []).find(({ folder, pattern }) =>
-          this.matches(pattern, path.slice(folder.length + 1, length)),
-        )
-        if (claim) return { asker: claim.asker, relative: path.slice(claim.folder.length + 1) }
+        const key = `${path.slice(0, start)}\0${path.slice(Math.max(0, length - end), length)}`
+        for (const { folder, pattern, asker } of (start <= length && this.byEnds.get(key)) || [])
+          if (this.matches(pattern, path.slice(folder.length + 1, length)))
+            found.push({ asker, relative: path.slice(folder.length + 1) })
       }
     }
-    return undefined
+    return found
   }
 
   private matches(pattern: string, path: string): boolean {

@@ -1,7 +1,7 @@
 import type { DownloadPlan } from '../../contract/files'
 import type { ValidInput } from '../../contract/inputs'
 import { hasEnded, type Archive, type Job } from '../../model/job'
-import { Refusal } from '../../model/notices'
+import { notice, Refusal } from '../../model/notices'
 import { parcelsOf, type Parcel } from '../../model/parcels'
 import { hasFolders } from '../../model/retention'
 import type { Lab } from '../lab'
@@ -51,24 +51,21 @@ export class Transfers {
     }
   }
 
-  async openDownload({ id, task, only }: ValidInput<'downloads.open'>): Promise<DownloadPlan> {
+  async openDownload({ id, task, attempt, only }: ValidInput<'downloads.open'>): Promise<DownloadPlan> {
     const { lab } = this
     const job = { ...lab.jobs.record(id) }
     const outline = lab.jobs.outlineOf(job)
     if (!hasFolders(job.files) && !job.spec.workdir) throw new Refusal('filesDeleted', { id })
     if (!only && outline.stages.every(({ spec }) => spec.workdir && !spec.outputs))
       throw new Refusal('nothingDeclared', { id })
-    const attempts = (only ? lastAttempts : sourcesOf)(
-      lab,
-      job,
-      task === undefined ? undefined : outline.span(task),
-    )
+    const span = task === undefined ? undefined : outline.span(task)
+    const attempts = only ? lastAttempts(lab, job, span, attempt) : sourcesOf(lab, job, span)
     if (attempts.length === 0) throw new Refusal('notStarted', { id })
 
     const leave = lab.cleaner.protect(id)
     try {
       const { read, ...plan } = await findOutputs(lab, job, attempts, only)
-      if (plan.files === 0) throw plan.gaps[0] ? Refusal.of(plan.gaps[0]) : new Refusal('noOutputs', { id })
+      if (plan.files === 0) throw Refusal.of(plan.gaps[0] ?? plan.unmatched[0] ?? notice('noOutputs', { id }))
       const isWhole =
         hasEnded(job.state) && !only && plan.gaps.length === 0 && (task === undefined || job.taskCount === 1)
       const transfer = this.next()

@@ -1,7 +1,7 @@
-import { isSlurmScript } from '../../model/command'
+import { hasSlurmTasks, isSlurmScript } from '../../model/command'
 import { GRACE_SECONDS } from '../../model/job'
 import { asksFolder, attemptFolder, nodePath, workFolder } from '../../model/node'
-import { commandWith, variablesFor } from '../../model/parameters'
+import { textsFor } from '../../model/parameters'
 import { formatCpus } from '../../model/units'
 import type { Allowance, LaunchOrder, Readying } from '../../nodes/executor'
 import type { LiveAttempt } from './live-job'
@@ -18,16 +18,19 @@ export function allowanceOf({ record, booking }: LiveAttempt): Allowance {
 
 /** Only a script written for Slurm gets more than its index, since some libraries act on the rest. */
 function slurmVariables(
-  { record, job, stage: { spec, count }, node }: LiveAttempt,
+  { record, job, stage: { spec, first, count }, node }: LiveAttempt,
   index: number,
 ): Record<string, string> {
   const id = String(record.jobId)
   const ofArray = spec.sweep && { SLURM_ARRAY_TASK_ID: String(index) }
   if (!isSlurmScript(spec.command)) return { ...ofArray }
+  const [least, most] = [first, first + count - 1].map((position) => String(job.outline.indexAt(position)))
+  const ends = { SLURM_ARRAY_TASK_MIN: least ?? '', SLURM_ARRAY_TASK_MAX: most ?? '' }
   return {
-    ...(ofArray && { ...ofArray, SLURM_ARRAY_JOB_ID: id, SLURM_ARRAY_TASK_COUNT: String(count) }),
+    LABYARD_SLURM_TASKS: hasSlurmTasks(spec.command) ? 'several' : '1',
+    ...(ofArray && { ...ofArray, SLURM_ARRAY_JOB_ID: id, SLURM_ARRAY_TASK_COUNT: String(count), ...ends }),
     // Scripts name scratch folders after it, so each task needs its own.
-    SLURM_JOB_ID: ofArray ? `${id}_${index}` : id,
+    SLURM_JOB_ID: ofArray ? String(record.jobId * 1_000_000 + record.position) : id,
     SLURM_JOB_NAME: job.record.name,
     SLURM_CPUS_PER_TASK: String(Math.ceil(spec.request.cpuMilli / 1000)),
     SLURM_SUBMIT_DIR: workFolder(record, spec.workdir, node.record.home),
@@ -38,25 +41,25 @@ export function launchOrder(attempt: LiveAttempt, environment: Readying['environ
   const { record, booking, job, stage } = attempt
   const [{ spec }, node] = [stage, attempt.node.record]
   const { strictMemory, logLimitMiB } = booking.seat.leaf.queue.settings
-  const [index, parameters] = [
-    job.outline.indexAt(record.position),
-    job.outline.parametersAt(record.position),
-  ]
-  const readying = { upload: spec.upload?.id, inputs: stage.inputs?.id, environment, setup: spec.setup }
+  const index = job.outline.indexAt(record.position)
+  const { command, setup, env } = spec.sweep
+    ? textsFor(spec, index, job.outline.parametersAt(record.position))
+    : spec
+  const hasHelpers = spec.driver || isSlurmScript(spec.command)
+  const readying = { upload: spec.upload?.id, inputs: stage.inputs?.id, environment, setup }
   return {
     attemptId: record.id,
     bootId: record.bootId,
     jobId: record.jobId,
     member: job.record.member,
-    command: commandWith(spec.command, parameters),
-    readying: spec.driver || Object.values(readying).some(Boolean) ? readying : undefined,
+    command,
+    readying: hasHelpers || Object.values(readying).some(Boolean) ? readying : undefined,
     workdir: spec.workdir && nodePath(spec.workdir, node.home),
     env: {
       // Python would otherwise hold its output back, because a log is not a terminal.
       PYTHONUNBUFFERED: '1',
       ...slurmVariables(attempt, index),
-      ...spec.env,
-      ...variablesFor(spec, parameters),
+      ...env,
       // Empty hides every card. Numbers would not do, since CUDA may count them differently.
       CUDA_VISIBLE_DEVICES: record.grant.cards.join(),
       LABYARD_JOB_ID: String(record.jobId),

@@ -53,6 +53,8 @@ export function stagesFrom(input: Submission, upload: JobSpec['upload']): [NewSt
   if (stages.length === 0)
     return [stageFrom(input, { ...shared, ...(driver && { driver, stage: DRIVER_STAGE }) }, 0)]
 
+  if (input.command && stages.every(({ command }) => command))
+    throw new Refusal('commandUnused', {}, 'command')
   const made: NewStage[] = []
   for (const { name, ...own } of stages) {
     if (made.some(({ spec }) => spec.stage?.toLowerCase() === name.toLowerCase()))
@@ -118,12 +120,17 @@ export function submissionOf(job: Job, outline: Outline): Submission {
 
   const works = outline.stages.map((stage) => workOf(outline, stage))
   const isCommon = ([key, value]: [string, unknown]) =>
-    !['command', 'sweep', 'outputs'].includes(key) &&
+    !['command', 'sweep', 'outputs', 'atOnce', 'env'].includes(key) &&
     works.every((work) => JSON.stringify(work[key as keyof Work]) === JSON.stringify(value))
   const common = Object.fromEntries(Object.entries(works[0] ?? {}).filter(isCommon))
+  const shared = Object.entries(spec.env).filter(([name, value]) =>
+    works.every(({ env }) => env?.[name] === value),
+  )
+  const env = Object.fromEntries(shared)
   const stages = works.map((work, number) => ({
     name: outline.stages[number]?.spec.stage ?? '',
     ...Object.fromEntries(Object.entries(work).filter(([key]) => !(key in common))),
+    env: Object.fromEntries(Object.entries(work.env ?? {}).filter(([name]) => !Object.hasOwn(env, name))),
   }))
-  return { ...whole, ...common, stages }
+  return { ...whole, ...common, env, stages }
 }

@@ -42,6 +42,7 @@ export class LiveNode {
   unreachableSince: number | null
   /** Nothing new starts while the admin's change to the node is carried out. */
   private held = false
+  private isReconciling = false
   private diskFull = false
   private closed = false
   private connecting: Promise<void> = Promise.resolve()
@@ -131,9 +132,9 @@ export class LiveNode {
     this.executor = undefined
   }
 
-  /** Waits out a connection that is being made, so that a request just after start-up is not refused. */
+  /** Waits out a connection that is being made, so that a request just after start-up or a node's return is not refused. */
   async connected(): Promise<Executor> {
-    if (this.problem?.code === 'connecting') await this.connecting
+    if (this.problem?.code === 'connecting' || this.isReconciling) await this.connecting
     if (!this.executor)
       throw new Refusal(this.record.lost ? 'nodeIsLost' : 'nodeNotConnected', { name: this.record.name })
     return this.executor
@@ -211,7 +212,8 @@ export class LiveNode {
         onAsked: (attemptId) => this.tasks.onAsked(this, attemptId),
         onDisconnected: fail,
       })
-      await poll(executor)
+      this.isReconciling = true
+      await poll(executor).finally(() => (this.isReconciling = false))
     } catch (error) {
       fail(problemOf(error))
     }

@@ -5,6 +5,8 @@ import { countFilled, type Row } from './table-rows'
 export const COMMA_NUMBER = /^[-+]?\d+(?:,\d+)?(?:e[-+]?\d+)?$/i
 /** Neither a list nor thousands is written like these. */
 const SURELY_DECIMAL = /^[-+]?0,|,\d+e/i
+/** Where commas separate the columns, "0,1" is as likely a list, and is left as it is. */
+const SHORT_LIST = /^0,\d$/
 /** 2,000 and 1,234.5, but not the list 64,128. */
 const GROUPED =
   /^-?[1-9]\d{0,2}(?:(?=.*(?:,0|\.))(?:,\d{3})+(?:\.\d+)?|(?:[\u00a0\u202f'’]\d{3})+(?:[.,]\d+)?)$/
@@ -59,7 +61,10 @@ export function readNumbers(
 
     const commas = tasks.filter((row) => valueOf(row).includes(',') && /\d/.test(valueOf(row)))
     const mayBeDecimal = commas.every((row) => COMMA_NUMBER.test(valueOf(row)))
-    if (mayBeDecimal && commas.some((row) => SURELY_DECIMAL.test(valueOf(row)))) {
+    if (
+      mayBeDecimal &&
+      commas.map(valueOf).some((value) => SURELY_DECIMAL.test(value) && !(isQuoted && SHORT_LIST.test(value)))
+    ) {
       for (const row of commas) row.cells[column] = valueOf(row).replace(',', '.')
       changed.push(to)
       continue

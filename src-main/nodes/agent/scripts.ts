@@ -12,6 +12,7 @@ import protocol from '../../../resources/node/protocol.sh?raw'
 import readings from '../../../resources/node/readings.sh?raw'
 import runner from '../../../resources/node/runner.sh?raw'
 import setup from '../../../resources/node/setup.sh?raw'
+import srun from '../../../resources/node/srun.sh?raw'
 import start from '../../../resources/node/start.sh?raw'
 import supervisor from '../../../resources/node/supervisor.sh?raw'
 import transfer from '../../../resources/node/transfer.sh?raw'
@@ -32,6 +33,8 @@ export const INSTALLED_SCRIPTS = [
   joined(measuring, guard, supervisor),
   'start.sh',
   bare(start),
+  'srun',
+  `#!/bin/sh\n${bare(srun)}`,
   'labyard-driver',
   `#!/bin/sh\n${bare(common + driver)}`,
 ]

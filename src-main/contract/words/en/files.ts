@@ -42,6 +42,8 @@ export const fileErrors: Words<FileErrors> = {
     `That is more than ${most.toLocaleString('en')} files. Take one task at a time, or have the job pack them.`,
   nothingDeclared: ({ id }) =>
     `Job ${id} ran in a folder of your own and declares no outputs. Browse its files, or name the ones to download.`,
+  outputUnmatched: ({ pattern, task, tasks }) =>
+    `No file matches the output ${pattern} in task ${task}${tasks > 1 ? ` and ${count(tasks - 1, 'other')}` : ''}.`,
   noOutputs: ({ id }) =>
     `Job ${id} has left no file that counts as an output. Browse its files to see what is there.`,
   notStarted: ({ id }) => `That part of job ${id} has not started, so it has no files.`,

@@ -7,7 +7,8 @@ import type { Words } from '../catalogue'
 import { count } from './jobs'
 
 const KINDS = { folder: 'the folder', conda: 'the conda environment', venv: 'the venv' }
-const required = ({ kind, name }: Requirement): string => `${KINDS[kind]} ${name}`
+const required = ({ kind, name }: Requirement): string =>
+  `${KINDS[kind]} ${kind === 'conda' || /^[/~]/.test(name) ? name : `~/${name}`}`
 
 type Nesting = 'inStage' | 'someRefused'
 
@@ -42,6 +43,14 @@ export const jobErrors: Words<Omit<JobErrors, Nesting>> = {
   badStageName: ({ name }) =>
     `"${name}" cannot name a stage or a request. Use 1 to 100 letters, digits and _ . - + =, starting with a letter or digit.`,
   twoEnvironments: () => 'Give a conda environment or a venv, not both.',
+  commandUnused: () =>
+    'Every stage has a command of its own, so this one would never run. Change a stage instead.',
+  placeholdersLeft: ({ left, names }) =>
+    `${left.join(', ')} will be left as written. The parameters are ${names.slice(0, 20).join(', ')}. A here-document or another language reads them from the environment.`,
+  condaNotLoaded: ({ name }) =>
+    `A job's shell does not load conda, so "conda activate" may fail. Give ${name} as the job's conda environment instead.`,
+  slurmLinesUnread: ({ file }) =>
+    `The #SBATCH lines of ${file} are not read this way. Submit it with --script.`,
   repeatedStage: ({ name }) => `Two stages are named ${name}.`,
   driverIsOneTask: () => 'A driver is one task that asks for the others, so it has no sweep and no stages.',
   uploadOrFolder: () =>

@@ -2,12 +2,13 @@
 import { FileCode } from '@lucide/vue'
 import { computedAsync, refDebounced } from '@vueuse/core'
 import { computed } from 'vue'
+import { adviceOn } from '../../src-main/contract/advice'
 import { withSlurmLines } from '../../src-main/contract/describing'
 import { problemOf } from '../../src-main/model/notices'
 import { t } from '../app/i18n'
 import { lab } from '../app/lab'
 import NoticeList from '../parts/NoticeList.vue'
-import { draft, draftOf } from './draft'
+import { describedBy, draft, draftOf } from './draft'
 
 const TYPING_PAUSE_MS = 200
 const TERMS = {
@@ -33,6 +34,14 @@ const read = computedAsync(() =>
     notices: [problemOf(error)],
   })),
 )
+const advice = computed(() => {
+  try {
+    return adviceOn(describedBy(draft.value))
+  } catch {
+    // What does not parse yet is refused at its field.
+    return []
+  }
+})
 const understood = computed(() => {
   const typed = draftOf(read.value?.job ?? {})
   return (Object.keys(TERMS) as (keyof typeof TERMS)[])
@@ -45,5 +54,5 @@ const understood = computed(() => {
   <div v-if="understood.length > 0" class="banner" role="note">
     <FileCode /><span class="grow">{{ t('submit.slurmLines', { list: understood.join(' · ') }) }}</span>
   </div>
-  <NoticeList :notices="read?.notices ?? []" />
+  <NoticeList :notices="[...(read?.notices ?? []), ...advice]" />
 </template>
