@@ -172,6 +172,7 @@ export default {
     evenUncollected: 'Also outputs that nobody has downloaded',
     cleanUp: 'Clean-up',
     folderDays: 'Days to keep working folders',
+    logDays: 'Days to keep logs',
     forEver: 'For ever',
     saveRule: 'Save the rule',
     uncollectedJobs:

@@ -143,7 +143,7 @@ test('a Slurm script and a table become a template, and a held job is edited', a
   await button(page, 'Edit a copy').click()
   await expect(field(page, 'CPUs')).toHaveValue('3')
   await fillIn(page, { Command: '#SBATCH --mem=32M\necho {nmae} $LABYARD_MEMORY_MIB' })
-  await expect(page.getByRole('listitem')).toContainText('{nmae} will be left as written')
+  await expect(page.getByRole('listitem').last()).toContainText('{nmae} will be left as written')
   await button(page, 'Submit').click()
   await expect(page.getByRole('log')).toHaveText('{nmae} 32')
 })

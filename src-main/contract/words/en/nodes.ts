@@ -52,7 +52,7 @@ export const nodeErrors: Words<NodeErrors> = {
   onboardingCut: ({ folder }) =>
     `The connection broke part-way, so ${folder} and perhaps Labyard's key are still on the machine. Add it again to finish.`,
   channelRefused: () =>
-    'The machine refused a session. Labyard needs two on one connection, so set MaxSessions to 2 or more in its sshd_config.',
+    'The machine allows logins but refuses to run commands. Check MaxSessions in its sshd_config.',
   notAnswering: () => 'Its reading is overdue, so nothing new starts there until it answers.',
   nodeIsLost: ({ name }) => `${name} was declared lost. Reconnect it first.`,
   alreadyAdded: ({ name }) => `This machine is already in the lab, as ${name}.`,
