@@ -5,6 +5,7 @@ import { inWords } from '../contract/words'
 import { problemOf } from '../model/notices'
 import { addAlertCommands } from './commands/alerts'
 import { addControllerCommands, openApp } from './commands/controller'
+import { addDataCommands } from './commands/data'
 import { addFileCommands } from './commands/job-files'
 import { addJobCommands } from './commands/jobs'
 import { addLogsCommand } from './commands/logs'
@@ -32,6 +33,7 @@ addQueueCommands(program)
 addMemberCommands(program)
 addUseCommands(program)
 addAlertCommands(program)
+addDataCommands(program)
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

@@ -3,16 +3,27 @@ import { problemOf, Refusal, type Notice, type Problem } from '../model/notices'
 import type { OnboardingStep, Question } from '../model/onboarding'
 import type { QueuePlan } from '../model/queues/config'
 import type { Settings } from '../model/settings'
+import type { DataResults } from './data'
 import type { FileResults } from './files'
 import type { FormatResults } from './formats'
 import type { AlertResults } from './alerts'
 import type { Input, Method } from './inputs'
 import type { JobResults } from './jobs'
 import type { LogResults } from './logs'
+import type { NodeResults } from './nodes'
 import type { UseResults } from './use'
 import type * as views from './views'
 
-interface Results extends UseResults, JobResults, LogResults, FileResults, FormatResults, AlertResults {
+interface Results
+  extends
+    UseResults,
+    JobResults,
+    LogResults,
+    FileResults,
+    FormatResults,
+    AlertResults,
+    NodeResults,
+    DataResults {
   'lab.status': views.LabStatus
   'settings.get': Settings
   'members.list': views.MemberView[]
@@ -24,11 +35,6 @@ interface Results extends UseResults, JobResults, LogResults, FileResults, Forma
   'queues.writeHadoop': { xml: string; notices: Notice[] }
   'groups.list': string[]
   'audit.list': views.AuditEntry[]
-  'nodes.list': views.NodeView[]
-  'nodes.show': views.NodeDetail
-  'nodes.add': { name: string }
-  'nodes.remove': { leftBehind: string | null; reached: boolean }
-  'nodes.folders': { path: string; folders: string[] }
   'jobs.log': views.LogChunk
 }
 
@@ -37,7 +43,7 @@ export type Result<M extends Method> = M extends keyof Results ? Results[M] : un
 
 /** `nodes` changes with every reading, and `offers` only when a node comes, goes or is edited. `use` comes every 5 s. */
 export type Topic =
-  'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit' | 'use' | 'templates'
+  'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit' | 'use' | 'templates' | 'backups'
 
 export type LabEvent =
   | { type: 'changed'; topics: Topic[] }

@@ -40,6 +40,8 @@ export interface NodeView {
   /** Why it is not ready: the first of `problems`. */
   problem: Notice | null
   problems: Notice[]
+  /** What the admin should know, although it takes work. */
+  warnings: Notice[]
   takesWork: boolean
   unreachableSince: number | null
   /** `user@host:port`, or null for this computer. */

@@ -105,6 +105,13 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'nodes.declareLost': admins,
   'nodes.remove': admins,
   'nodes.folders': admins,
+  'nodes.checkLogout': admins,
+  'nodes.sshHosts': admins,
+
+  'backups.list': admins,
+  'backups.make': admins,
+  'backups.restore': admins,
+  'diagnostics.collect': admins,
 
   // The queue is known only once the rules have been applied, so submission then calls `checkMaySubmit`.
   'jobs.submit': forThemselves,

@@ -1,3 +1,5 @@
+import type { Result } from '../contract/api'
+import type { Method, ValidInput } from '../contract/inputs'
 import type { Member } from '../model/members'
 import type { Audit } from './audit'
 import type { Conversations } from './conversations'
@@ -13,3 +15,6 @@ export interface Call {
   conversations: Conversations
   transfers: Transfers
 }
+
+type Answer<M extends Method> = Result<M> extends undefined ? void : Result<M>
+export type Handlers = { [M in Method]: (input: ValidInput<M>, call: Call) => Answer<M> | Promise<Answer<M>> }

@@ -1,10 +1,11 @@
 import type { Clock } from '../model/clock'
-import type { Connector } from '../nodes/executor'
+import type { Connector } from '../nodes/connector'
 import type { Scheduler } from '../scheduler/scheduler'
 import type { Store } from '../store/store'
 import type { Alerts } from './alerts/alerts'
 import type { HttpPost } from './alerts/webhook'
 import type { Changes } from './changes'
+import type { DataKeeper } from './data'
 import type { Failures } from './nodes/failures'
 import type { Requirements } from './nodes/requirements'
 import type { Recorder } from './use/recorder'
@@ -12,6 +13,7 @@ import type { Recorder } from './use/recorder'
 /** All that the controller takes from the outside world. */
 export interface Surroundings {
   store: Store
+  data: DataKeeper
   connector: Connector
   clock: Clock
   random: () => number

@@ -1,7 +1,7 @@
 import type { LabEvent } from '../contract/api'
 import { Refusal } from '../model/notices'
 import type { Question } from '../model/onboarding'
-import type { Conversation } from '../nodes/executor'
+import type { Conversation } from '../nodes/connector'
 
 interface Open {
   ticket: string

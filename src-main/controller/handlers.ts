@@ -1,34 +1,28 @@
-import type { Result } from '../contract/api'
-import type { Method, ValidInput } from '../contract/inputs'
 import { exportHadoop } from '../formats/hadoop'
 import { readJobFile, writeJobFile } from '../formats/jobs/job-file'
 import { readScript } from '../formats/jobs/sbatch'
 import { readTable } from '../formats/jobs/table'
 import { taskCsv } from '../formats/task-csv'
 import { usageCsv } from '../formats/usage-csv'
-import { nodePath, offerOf } from '../model/node'
 import { notice } from '../model/notices'
-import type { Call } from './call'
+import type { Handlers } from './call'
+import { dataHandlers } from './data'
 import { browse } from './files/browse'
 import { readLog, searchLog } from './jobs/logs'
 import { cancel, hold, move, prioritise, rerun } from './jobs/requests'
 import { resize } from './jobs/resize'
 import { check, describe, edit, runAgain, submit } from './jobs/submitting'
 import { removeTemplate, saveTemplate, template } from './jobs/templates'
-import { drain, resume, takeBack } from './nodes/availability'
 import { listEnvironments } from './nodes/environments'
-import { ownerIn, removeGroup, removeMember, updateMember, updateSettings } from './people'
+import { nodeHandlers } from './nodes/handlers'
+import { removeGroup, removeMember, updateMember, updateSettings } from './people'
 import { applyPlan, planView, readHadoop } from './queues'
 import { usageReport } from './use/report'
 import { historyOf, pastRuns } from './use/views'
 import { jobDetail, jobList } from './views/jobs'
 import { labStatus } from './views/lab'
-import { nodeDetail, nodeView } from './views/nodes'
 import { memberList, queueList } from './views/queues'
 import { taskGrid } from './views/tasks'
-
-type Answer<M extends Method> = Result<M> extends undefined ? void : Result<M>
-type Handlers = { [M in Method]: (input: ValidInput<M>, call: Call) => Answer<M> | Promise<Answer<M>> }
 
 export const handlers: Handlers = {
   'lab.status': (_, { lab }) => labStatus(lab),
@@ -59,52 +53,8 @@ export const handlers: Handlers = {
     return exportHadoop(ledger.plan, format, ledger.partition('').total)
   },
 
-  'nodes.list': (_, { lab }) => lab.fleet.sorted().map((node) => nodeView(lab, node)),
-  'nodes.show': ({ name }, call) => nodeDetail(call, call.lab.fleet.named(name)),
-  async 'nodes.add'(input, { lab, conversations, audit }) {
-    const added = await conversations.hold(input, (conversation) =>
-      lab.onboarding.add({ ...input, owner: ownerIn(lab, input) }, conversation),
-    )
-    audit(notice('nodeAdded', added))
-    return added
-  },
-  'nodes.answer': ({ ticket, answer }, { conversations }) => conversations.answer(ticket, answer),
-  'nodes.abandon': ({ ticket }, { conversations }) => conversations.abandon(ticket),
-  async 'nodes.reconnect'(input, { lab, conversations, audit }) {
-    await conversations.hold(input, ({ ask }) => lab.nodeAdmin.reconnect(input, ask))
-    audit(notice('nodeReconnected', { name: input.name }))
-  },
-  'nodes.retry': (_, { lab }) => lab.fleet.retryNow(),
-  async 'nodes.update'(input, { lab, audit }) {
-    await lab.nodeAdmin.update({ ...input, owner: ownerIn(lab, input) })
-    const { name, label = '', rack = '' } = input
-    audit(notice('nodeChanged', { name, offer: offerOf(lab.fleet.named(name).record), label, rack }))
-  },
-  'nodes.takeBack': (input, call) => takeBack(call, input),
-  'nodes.drain': (input, call) => drain(call, input),
-  'nodes.resume': (input, call) => resume(call, input),
-  async 'nodes.forgetGpus'({ name }, { lab, audit }) {
-    await lab.nodeAdmin.forgetGpus(name)
-    audit(notice('gpusForgotten', { name }))
-  },
-  'nodes.declareLost'({ name }, { lab, audit }) {
-    lab.nodeAdmin.declareLost(name)
-    audit(notice('nodeDeclaredLost', { name }))
-  },
-  async 'nodes.remove'(input, { lab, audit }) {
-    const removal = await lab.nodeAdmin.remove(input)
-    audit(
-      notice('nodeRemoved', {
-        name: input.name,
-        outputsDeleted: input.outputs === 'delete' && removal.reached,
-      }),
-    )
-    return removal
-  },
-  async 'nodes.folders'({ name, path }, { lab }) {
-    const node = lab.fleet.named(name)
-    return (await node.connected()).listFolders(nodePath(path, node.record.home))
-  },
+  ...nodeHandlers,
+  ...dataHandlers,
 
   'jobs.submit': (input, call) => submit(call, input),
   'jobs.check': (input, call) => check(call, input),

@@ -6,6 +6,7 @@ import { inWords } from '../contract/words'
 import { desktopWords } from '../contract/words/en/desktop'
 import { problemOf } from '../model/notices'
 import { hostController } from '../transports/host'
+import { systemKeychain } from './keychain'
 import { showAlerts } from './notifications'
 import { keepPresence } from './presence'
 import { confirmQuitting } from './quitting'
@@ -20,7 +21,7 @@ function giveUp(error: unknown): void {
 
 async function run(dataFolder: string): Promise<void> {
   await app.whenReady()
-  const hosted = await hostController(dataFolder, giveUp)
+  const hosted = await hostController(dataFolder, giveUp, { keychain: systemKeychain() })
   app.on('will-quit', () => hosted.stop())
 
   let window: BrowserWindow | undefined

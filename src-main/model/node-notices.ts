@@ -68,3 +68,12 @@ export interface NodeConditions {
   cardProhibited: None
   cardUnknown: None
 }
+
+/** Trying these again would not help, and could get the account banned. */
+export const NEEDS_THE_ADMIN: string[] = [
+  'hostKeyChanged',
+  'loginRefused',
+  'passphraseNeeded',
+  'badKeyFile',
+  'declaredLost',
+] satisfies (keyof NodeErrors)[]

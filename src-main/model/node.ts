@@ -1,4 +1,5 @@
 import type { Card } from './gpu'
+import type { Logout } from './logout'
 import { Refusal } from './notices'
 import type { Resources } from './resources'
 import type { WorkingHours } from './working-hours'
@@ -64,6 +65,9 @@ export interface LabNode {
   lost: boolean
   draining?: boolean
   takenBackUntil?: number
+  logout?: Logout
+  /** The ids of the generations that it may hold. Missing until this controller has taken it over. */
+  generations?: string[]
 }
 
 export const DEFAULT_FOLDER = '~/.labyard'

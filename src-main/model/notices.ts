@@ -1,6 +1,8 @@
 import type { AlertAuditEntries, AlertErrors } from './alert-notices'
+import type { DataAuditEntries, DataNotices } from './data-notices'
 import type { FormatNotices } from './format-notices'
 import type { CardRequest } from './gpu'
+import type { HealthNotices } from './health-notices'
 import type { RateKind } from './node'
 import type { NodeConditions, NodeErrors } from './node-notices'
 import type { ResourceKind, Resources } from './resources'
@@ -132,7 +134,7 @@ export interface TaskWarnings {
 }
 
 /** Administrative changes, as the audit log holds them. */
-export interface AuditEntries extends AlertAuditEntries {
+export interface AuditEntries extends AlertAuditEntries, DataAuditEntries {
   queuesApplied: {
     revision: number
     added: string[]
@@ -194,6 +196,8 @@ export type Notices = WaitingReasons &
   SweepErrors &
   JobFileNotices &
   AlertErrors &
+  HealthNotices &
+  DataNotices &
   AuditEntries
 export type NoticeCode = keyof Notices
 export type Notice<Code extends NoticeCode = NoticeCode> = {

@@ -1,7 +1,8 @@
 import { Refusal } from './notices'
 
 export const ONBOARDING_STEPS = ['connect', 'check', 'deploy', 'reading', 'testJob'] as const
-export type OnboardingStep = (typeof ONBOARDING_STEPS)[number]
+/** Only some machines need their logout tried. */
+export type OnboardingStep = (typeof ONBOARDING_STEPS)[number] | 'logout'
 
 export type Question =
   | { kind: 'newHostKey' | 'changedHostKey'; host: string; fingerprint: string }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { isIP } from 'node:net'
 import { join } from 'node:path'
+import type { Logout } from '../model/logout'
 import { nameFrom } from '../model/names'
 import { checkOffer, DEFAULT_FOLDER, placeOf, rootOf, type LabNode, type SshAddress } from '../model/node'
 import { Refusal } from '../model/notices'
@@ -9,10 +10,13 @@ import { AgentExecutor } from './agent/agent-executor'
 import { AgentChannel } from './agent/channel'
 import { check, install } from './agent/installation'
 import { withOverflow, type Link } from './agent/shell'
-import type { Connector, Conversation, Executor, ExecutorEvents, NewMachine, Whereabouts } from './executor'
+import type { Connector, Conversation, NewMachine, Whereabouts } from './connector'
+import type { Executor, ExecutorEvents } from './executor'
 import { localLink } from './local-link'
+import { arrangeForLogout, tryLogout } from './logout'
 import { defaultDestination, resolveDestination, type Destination } from './ssh/destination'
 import { labelOf } from './ssh/handshake'
+import type { Keychain } from './ssh/keychain'
 import { OwnKey } from './ssh/keys'
 import { firstLogin, returningLogin, type LoginOptions } from './ssh/login'
 import { runTestJob } from './test-job'
@@ -36,7 +40,10 @@ export class AgentConnector implements Connector {
   private readonly ownKey: OwnKey
   private keyEdits: Promise<unknown> = Promise.resolve()
 
-  constructor(private readonly dataFolder: string) {
+  constructor(
+    private readonly dataFolder: string,
+    readonly keychain?: Keychain,
+  ) {
     this.ownKey = new OwnKey(dataFolder)
   }
 
@@ -83,7 +90,18 @@ export class AgentConnector implements Connector {
         checkOffer(settings, reading.machine)
         onStep('testJob')
         await runTestJob(executor, root)
-        return { id, name, ssh, home, machine: reading.machine, settings, formerRoots: [], lost: false }
+        const logout = await arrangeForLogout(channel)
+        return {
+          id,
+          name,
+          ssh,
+          home,
+          machine: reading.machine,
+          settings,
+          formerRoots: [],
+          lost: false,
+          logout,
+        }
       } catch (error) {
         // Outputs that were kept when this node was once removed must survive.
         await this.takeOff(channel, { id, ssh }, [root], 'keep').catch(() => {
@@ -127,6 +145,12 @@ export class AgentConnector implements Connector {
       link.close()
       throw error
     }
+  }
+
+  forgetFailures(): void {}
+
+  tryLogout(node: LabNode): Promise<Logout> {
+    return tryLogout(node, async (work) => withChannel(await this.linkTo(node), work))
   }
 
   async relocate(node: LabNode, formerRoot: string): Promise<void> {

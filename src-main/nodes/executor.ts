@@ -1,12 +1,10 @@
 import type { Command } from '../model/command'
 import type { EndCause } from '../model/job'
-import type { LabNode, NodeSettings } from '../model/node'
 import type { GpuReading } from '../model/gpu'
 import type { Piece } from '../model/parcels'
 import type { Reading } from '../model/reading'
 import type { Problem } from '../model/notices'
 import type { WarningSignal } from '../model/queues/config'
-import type { Ask, OnboardingStep } from '../model/onboarding'
 
 /** What may change while a task runs. */
 export interface Allowance {
@@ -169,8 +167,6 @@ export interface Executor {
   read(gpusAfterMs: number): Promise<Reading>
   /** Asks the cards now, and again while those in `uuids` are still being cleared of a task that has ended. */
   readGpus(uuids: string[]): Promise<GpuReading>
-  /** Null if the attempt's folder is not there. */
-  readLog(attempt: { root: string; id: string }, offset: number): Promise<LogBytes | null>
   /** These two give undefined if the node cannot tell now. */
   has(path: string): Promise<boolean | undefined>
   environments(): Promise<CondaEnvironment[] | undefined>
@@ -181,51 +177,4 @@ export interface Executor {
   searchLog(attempt: { root: string; id: string }, search: LogSearch): Promise<LogSlice | null>
   listFolders(path: string): Promise<{ path: string; folders: string[] }>
   close(): void
-}
-
-export interface NewMachine {
-  labId: string
-  /** Null for this computer. */
-  target: string | null
-  port?: number
-  keyFile?: string
-  sshConfig?: string
-  fingerprint?: string
-  settings: Omit<NodeSettings, 'folder'> & { folder?: string }
-}
-
-export interface Conversation {
-  /** Missing when nobody is there to answer. */
-  ask: Ask | undefined
-  /** Throws if the admin has given up meanwhile. */
-  onStep: (step: OnboardingStep) => void
-}
-
-export interface Whereabouts {
-  ssh: { host: string; port: number; hostKey?: string } | null
-  bootId?: string
-}
-
-/** How the controller reaches machines. */
-export interface Connector {
-  readonly canUseThisComputer: boolean
-  /**
-   * Installs Labyard and proves that it works, or leaves nothing behind. The name is only a suggestion.
-   * `claim` is told where the machine is, and later which it is, and throws if the lab has it already.
-   */
-  onboard(
-    machine: NewMachine,
-    conversation: Conversation,
-    claim: (whereabouts: Whereabouts) => void,
-  ): Promise<LabNode>
-  /** Logs in afresh to a node whose host key or accepted keys have changed. */
-  renewLogin(
-    node: LabNode,
-    given: { fingerprint?: string; keyFile?: string },
-    ask: Ask | undefined,
-  ): Promise<LabNode>
-  connect(node: LabNode, events: ExecutorEvents): Promise<Executor>
-  /** Moves to `node`'s folder, and takes all but the outputs out of `formerRoot`. */
-  relocate(node: LabNode, formerRoot: string): Promise<void>
-  uninstall(node: LabNode, outputs: 'keep' | 'delete'): Promise<void>
 }

@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path'
 import type { AlertDocuments } from '../model/alerts'
 import type { LabNode } from '../model/node'
 import type { Member } from '../model/members'
+import type { Recovery } from '../model/recovery'
 import type { Retention } from '../model/retention'
 import type { Settings } from '../model/settings'
 import { Archives } from './archives'
@@ -21,6 +22,7 @@ interface Documents extends AlertDocuments {
   /** Random. It keeps this lab's files on a node apart from another lab's. */
   labId: string
   retention: Retention
+  recovery: Recovery | null
 }
 
 export class Store {

@@ -5,6 +5,7 @@ import { Controller } from '../controller/controller'
 import type { Clock } from '../model/clock'
 import type { Refusal } from '../model/notices'
 import { AgentConnector } from '../nodes/agent-connector'
+import type { Keychain } from '../nodes/ssh/keychain'
 import { lockDataFolder } from '../store/lock'
 import { Store } from '../store/store'
 import { httpPost } from './http-post'
@@ -28,7 +29,7 @@ export interface HostedController {
 export async function hostController(
   dataFolder: string,
   onFailure: (refusal: Refusal) => void,
-  clock = systemClock,
+  { clock = systemClock, keychain }: { clock?: Clock; keychain?: Keychain } = {},
 ): Promise<HostedController> {
   mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
   const unlock = lockDataFolder(dataFolder)
@@ -39,7 +40,8 @@ export async function hostController(
   })
   const controller = new Controller({
     store,
-    connector: new AgentConnector(dataFolder),
+    connector: new AgentConnector(dataFolder, keychain),
+    data: { dataFolder },
     clock,
     random: Math.random,
     post: httpPost,

@@ -1,5 +1,7 @@
 import jobs from './en-jobs'
 import alerts from './en-alerts'
+import data from './en-data'
+import health from './en-health'
 import logs from './en-logs'
 import nodes from './en-nodes'
 import queues from './en-queues'
@@ -8,6 +10,8 @@ import use from './en-use'
 export default {
   ...jobs,
   ...alerts,
+  ...data,
+  ...health,
   ...logs,
   ...nodes,
   ...queues,

@@ -7,7 +7,7 @@ const ICONS = { done: CircleCheck, busy: CircleDot, failed: CircleX, ahead: Circ
 const { step, state } = defineProps<{ step: OnboardingStep; state: 'busy' | 'failed' | 'done' }>()
 
 function stateAt(index: number): keyof typeof ICONS {
-  const current = ONBOARDING_STEPS.indexOf(step)
+  const current = (ONBOARDING_STEPS as readonly string[]).indexOf(step)
   if (index === current) return state
   return index < current ? 'done' : 'ahead'
 }

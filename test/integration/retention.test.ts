@@ -10,9 +10,11 @@ async function labWithCalendar() {
   const lab = new TestLab()
   lab.days = 0
   const hosted = await hostController(lab.data, expect.fail, {
-    ...systemClock,
-    now: () => Date.now() + lab.days * DAY_MS,
-    after: (milliseconds, work) => systemClock.after(milliseconds >= 60_000 ? 100 : milliseconds, work),
+    clock: {
+      ...systemClock,
+      now: () => Date.now() + lab.days * DAY_MS,
+      after: (milliseconds, work) => systemClock.after(milliseconds >= 60_000 ? 100 : milliseconds, work),
+    },
   })
   onTestFinished(() => (hosted.stop(), lab.close()))
   return lab.connect()

@@ -15,6 +15,10 @@ mkdir /run/sshd
 mkdir /run/small
 mount -t tmpfs -o mode=1777,size=2m,nr_inodes=200 tmpfs /run/small
 
+# What a test adds, such as further mounts.
+# shellcheck disable=SC1091
+. ./at-boot.sh
+
 /usr/sbin/sshd -D -e -f "$PWD/sshd_config" &
 # The machine loses power when the test that started it goes away.
 cat >/dev/null

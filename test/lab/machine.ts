@@ -37,7 +37,7 @@ export class Machine {
 
   /**
    * Options: `memoryMiB`; `authorizedKeys`; `sshd`, lines that override the configuration; `sh`, a program
-   * to stand in for it; `loginShell`; `gpus`, its cards; and `homeOf`, a machine to share a home with.
+   * to stand in for it; `loginShell`; `gpus`, its cards; `atBoot`, shell lines; and `homeOf`, a machine to share a home with.
    */
   constructor(folder, name, options = {}) {
     Object.assign(this, { folder, name, options })
@@ -59,6 +59,7 @@ export class Machine {
     const account = `lab:${PASSWORD_HASH}:${uid}:${gid}::/home/lab:${options.loginShell ?? '/bin/sh'}`
     fs.writeFileSync(join(folder, 'passwd'), [account, ...others, ''].join('\n'))
     fs.writeFileSync(join(folder, 'hostname'), name)
+    fs.writeFileSync(join(folder, 'at-boot.sh'), options.atBoot ?? '')
     this.setMemoryInUse(0)
     this.replaceHostKey()
   }

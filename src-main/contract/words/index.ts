@@ -2,9 +2,11 @@ import type { NoticeCode, Notices } from '../../model/notices'
 import type { Words } from './catalogue'
 import { alertErrors } from './en/alerts'
 import { auditEntries } from './en/audit'
+import { dataNotices } from './en/data'
 import { controllerErrors, inputErrors, queueErrors } from './en/errors'
 import { fileErrors } from './en/files'
 import { formatNotices } from './en/formats'
+import { healthNotices } from './en/health'
 import { driverErrors, jobErrors, jobFlow } from './en/job-flow'
 import { jobFileNotices } from './en/job-files'
 import { endings, taskWarnings, waitingReasons } from './en/jobs'
@@ -35,6 +37,8 @@ export const english: Words<Notices> = {
   ...sweepErrors,
   ...jobFileNotices(inWords),
   ...alertErrors,
+  ...healthNotices,
+  ...dataNotices,
 }
 
 export function inWords<Code extends NoticeCode>({

@@ -1,9 +1,10 @@
 import type { Alert } from '../../model/alerts'
 import type { Cancel } from '../../model/clock'
+import { NEEDS_THE_ADMIN } from '../../model/node-notices'
 import type { Notice, NoticeCode } from '../../model/notices'
 import type { Context } from '../context'
 import type { Lab } from '../lab'
-import { NEEDS_THE_ADMIN, type LiveNode } from '../nodes/live-node'
+import type { LiveNode } from '../nodes/live-node'
 
 /** Time is counted in looks, so that a sleeping or stopped controller neither raises nor clears anything. */
 const LOOK_MS = 5000
@@ -30,7 +31,7 @@ function causeOf(node: LiveNode, { code }: Notice): string {
 
 function looksFor(cause: string): number {
   if (cause === UNREACHABLE) return LOOKS.unreachable
-  return NEEDS_THE_ADMIN.some((code) => code === cause) ? LOOKS.needsAdmin : LOOKS.unhealthy
+  return NEEDS_THE_ADMIN.includes(cause) ? LOOKS.needsAdmin : LOOKS.unhealthy
 }
 
 /** A node that was drained for maintenance is expected to go away. */

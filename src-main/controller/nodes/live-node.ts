@@ -1,8 +1,9 @@
 import type { Cancel } from '../../model/clock'
 import type { GpuReading } from '../../model/gpu'
 import type { LabNode, NodeState } from '../../model/node'
+import { NEEDS_THE_ADMIN } from '../../model/node-notices'
 import type { Reading } from '../../model/reading'
-import { notice, problemOf, Refusal, type Notice, type NoticeCode } from '../../model/notices'
+import { notice, problemOf, Refusal, type Notice } from '../../model/notices'
 import type { AttemptEnd, Executor } from '../../nodes/executor'
 import type { Context } from '../context'
 import { conditionOf, isDiskFull, ownersClaim, type Condition } from './condition'
@@ -14,14 +15,6 @@ const OVERDUE_MS = 5000
 const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 30_000
 const UNHEALTHY_MS = 30_000
-/** Trying these again would not help, and could get the account banned. */
-export const NEEDS_THE_ADMIN: NoticeCode[] = [
-  'hostKeyChanged',
-  'loginRefused',
-  'passphraseNeeded',
-  'badKeyFile',
-  'declaredLost',
-]
 
 /** The side of the controller that keeps track of tasks. */
 export interface TaskKeeper {

@@ -2,9 +2,10 @@ import type { ValidInput } from '../../contract/inputs'
 import { checkedName, checkedPlace } from '../../model/names'
 import { placeOf } from '../../model/node'
 import { Refusal } from '../../model/notices'
-import type { Conversation, Whereabouts } from '../../nodes/executor'
+import type { Conversation, Whereabouts } from '../../nodes/connector'
 import type { Context } from '../context'
 import type { Fleet } from './fleet'
+import { withLogoutTried } from './logout'
 
 interface Arrival {
   name: string | undefined
@@ -44,7 +45,8 @@ export class Onboarding {
       const found = await this.context.connector.onboard(machine, conversation, (where) =>
         this.claim(arrival, where),
       )
-      const record = { ...found, name: name ?? this.unusedName(found.name) }
+      const tried = await withLogoutTried(this.context, found, conversation)
+      const record = { ...tried, name: name ?? this.unusedName(found.name) }
       const node = this.fleet.add(record)
       node.save(record)
       await node.connect()

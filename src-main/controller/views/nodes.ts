@@ -11,6 +11,7 @@ import { maySeeInside } from '../access'
 import type { Call } from '../call'
 import type { Lab } from '../lab'
 import type { LiveNode } from '../nodes/live-node'
+import { warningsOf } from '../nodes/warnings'
 
 function cardView(slot: Slot, { ready }: Host): CardView {
   const { card, reading, isUsable, isTaken } = slot
@@ -76,6 +77,7 @@ export function nodeView(lab: Lab, node: LiveNode): NodeView {
   return {
     ...{ name, state, problems, unreachableSince, machine, settings, cards },
     problem: problems[0] ?? null,
+    warnings: warningsOf(node),
     address: ssh && `${ssh.user}@${labelOf(ssh)}`,
     fingerprint: ssh && fingerprintOf(ssh.hostKey),
     root: rootOf(record),

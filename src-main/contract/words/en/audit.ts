@@ -1,6 +1,7 @@
 import type { AuditEntries } from '../../../model/notices'
 import { formatDuration, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
+import { dataAuditEntries } from './data'
 import { count } from './jobs'
 
 const MOST_NAMED = 6
@@ -13,6 +14,7 @@ function listed(verb: string, paths: string[]): string[] {
 const keptFor = (days: number | null): string => (days === null ? 'for ever' : `for ${count(days, 'day')}`)
 
 export const auditEntries: Words<AuditEntries> = {
+  ...dataAuditEntries,
   queuesApplied({ revision, added, changed, removed, labChanged }) {
     const parts = [...listed('added', added), ...listed('changed', changed), ...listed('deleted', removed)]
     return `Applied version ${revision} of the queues: ${[...parts, ...(labChanged ? ['changed settings for the whole lab'] : [])].join('; ') || 'no change'}.`

@@ -128,4 +128,5 @@ export const stepWords: Record<OnboardingStep, string> = {
   deploy: 'Deploy',
   reading: 'First reading',
   testJob: 'Test job',
+  logout: 'Try a logout',
 }

@@ -1,0 +1,60 @@
+import type { nodeInputs } from '../../contract/nodes'
+import { nodePath, offerOf } from '../../model/node'
+import { notice } from '../../model/notices'
+import type { Handlers } from '../call'
+import { ownerIn } from '../people'
+import { nodeDetail, nodeView } from '../views/nodes'
+import { drain, resume, takeBack } from './availability'
+import { checkLogout } from './logout'
+import { warningsOf } from './warnings'
+
+export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
+  'nodes.list': (_, { lab }) => lab.fleet.sorted().map((node) => nodeView(lab, node)),
+  'nodes.show': ({ name }, call) => nodeDetail(call, call.lab.fleet.named(name)),
+  async 'nodes.add'(input, { lab, conversations, audit }) {
+    const added = await conversations.hold(input, (conversation) =>
+      lab.onboarding.add({ ...input, owner: ownerIn(lab, input) }, conversation),
+    )
+    audit(notice('nodeAdded', added))
+    return { ...added, warnings: warningsOf(lab.fleet.named(added.name)) }
+  },
+  'nodes.answer': ({ ticket, answer }, { conversations }) => conversations.answer(ticket, answer),
+  'nodes.abandon': ({ ticket }, { conversations }) => conversations.abandon(ticket),
+  async 'nodes.reconnect'(input, { lab, conversations, audit }) {
+    await conversations.hold(input, ({ ask }) => lab.nodeAdmin.reconnect(input, ask))
+    audit(notice('nodeReconnected', { name: input.name }))
+  },
+  'nodes.retry': (_, { lab }) => lab.fleet.retryNow(),
+  async 'nodes.update'(input, { lab, audit }) {
+    await lab.nodeAdmin.update({ ...input, owner: ownerIn(lab, input) })
+    const { name, label = '', rack = '' } = input
+    audit(notice('nodeChanged', { name, offer: offerOf(lab.fleet.named(name).record), label, rack }))
+  },
+  'nodes.takeBack': (input, call) => takeBack(call, input),
+  'nodes.drain': (input, call) => drain(call, input),
+  'nodes.resume': (input, call) => resume(call, input),
+  async 'nodes.forgetGpus'({ name }, { lab, audit }) {
+    await lab.nodeAdmin.forgetGpus(name)
+    audit(notice('gpusForgotten', { name }))
+  },
+  'nodes.declareLost'({ name }, { lab, audit }) {
+    lab.nodeAdmin.declareLost(name)
+    audit(notice('nodeDeclaredLost', { name }))
+  },
+  async 'nodes.remove'(input, { lab, audit }) {
+    const removal = await lab.nodeAdmin.remove(input)
+    audit(
+      notice('nodeRemoved', {
+        name: input.name,
+        outputsDeleted: input.outputs === 'delete' && removal.reached,
+      }),
+    )
+    return removal
+  },
+  async 'nodes.folders'({ name, path }, { lab }) {
+    const node = lab.fleet.named(name)
+    return (await node.connected()).listFolders(nodePath(path, node.record.home))
+  },
+  'nodes.checkLogout': ({ name }, call) => checkLogout(call, name),
+  'nodes.sshHosts'() {},
+}

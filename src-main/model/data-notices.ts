@@ -1,0 +1,2 @@
+export type DataNotices = object
+export type DataAuditEntries = object

@@ -1,0 +1,55 @@
+import type { Logout } from '../model/logout'
+import type { LabNode, NodeSettings } from '../model/node'
+import type { Ask, OnboardingStep } from '../model/onboarding'
+import type { Executor, ExecutorEvents } from './executor'
+
+export interface NewMachine {
+  labId: string
+  /** Null for this computer. */
+  target: string | null
+  port?: number
+  keyFile?: string
+  sshConfig?: string
+  fingerprint?: string
+  settings: Omit<NodeSettings, 'folder'> & { folder?: string }
+}
+
+export interface Conversation {
+  /** Missing when nobody is there to answer. */
+  ask: Ask | undefined
+  /** Throws if the admin has given up meanwhile. */
+  onStep: (step: OnboardingStep) => void
+}
+
+export interface Whereabouts {
+  ssh: { host: string; port: number; hostKey?: string } | null
+  bootId?: string
+}
+
+/** How the controller reaches machines. */
+export interface Connector {
+  readonly canUseThisComputer: boolean
+  /**
+   * Installs Labyard and proves that it works, or leaves nothing behind. The name is only a suggestion.
+   * `claim` is told where the machine is, and later which it is, and throws if the lab has it already.
+   */
+  onboard(
+    machine: NewMachine,
+    conversation: Conversation,
+    claim: (whereabouts: Whereabouts) => void,
+  ): Promise<LabNode>
+  /** Logs in afresh to a node whose host key or accepted keys have changed. */
+  renewLogin(
+    node: LabNode,
+    given: { fingerprint?: string; keyFile?: string },
+    ask: Ask | undefined,
+  ): Promise<LabNode>
+  connect(node: LabNode, events: ExecutorEvents): Promise<Executor>
+  /** The network has changed, so whatever failed a moment ago may be tried again at once. */
+  forgetFailures(): void
+  /** Finds out what a logout does to the node's tasks. Labyard must have no other connection to it. */
+  tryLogout(node: LabNode): Promise<Logout>
+  /** Moves to `node`'s folder, and takes all but the outputs out of `formerRoot`. */
+  relocate(node: LabNode, formerRoot: string): Promise<void>
+  uninstall(node: LabNode, outputs: 'keep' | 'delete'): Promise<void>
+}
