@@ -30,8 +30,8 @@ export async function window(lab) {
 
   const submit = await medianOf(9, async () => {
     await goTo(page, 'Submit a job')
-    await page.getByLabel('Command').fill('echo hello')
-    return clickToPaint(page.getByRole('button', { name: 'Submit' }), '[role=log]:not(:has(span))')
+    await page.getByLabel('Command', { exact: true }).fill('echo hello')
+    return clickToPaint(page.getByRole('button', { name: 'Submit' }), '[role=log] > div')
   })
   report('Window: Submit to the first line of output', submit, ' ms')
 }
