@@ -16,9 +16,30 @@ signal_supervisor() {
   { read -r current <supervisor; } 2>/dev/null && is_alive "$current" && kill -s "$1" "${current%:*}"
 }
 
+# Arguments: ROOT. Prints the generation that holds the node, and the last entry in its record of launches.
+on_holder() {
+  for file in "$1"/generation/*; do [ ! -e "$file" ] || echo "generation ${file##*/}"; done
+  for file in "$1"/launched/*; do :; done
+  [ ! -e "$file" ] || tail -n 1 "$file"
+}
+
+# Arguments: FOLDER OLD NEW. A generation is the name of a file, so of two controllers only one can replace it.
+on_fence() {
+  if [ -z "$2" ]; then
+    mkdir -p "$1" && true >"$1/$3"
+  else
+    [ "$2" = "$3" ] || mv "$1/$2" "$1/$3"
+  fi
+}
+
+# Arguments: a generation's file. This agent serves only for as long as that is there.
+on_serve_for() {
+  generation=$1
+}
+
 # Arguments: ROOT VERSION.
 on_attach() {
-  cd "$1" || return
+  cd "$1" && mkdir -p launched || return
   exec 7<&-
   scripts=agent/$2 contain='' uid=$(id -u)
   export LABYARD_CGROUPS="/sys/fs/cgroup/user.slice/user-$uid.slice/user@$uid.service/labyard.slice"
@@ -69,6 +90,8 @@ on_launch() {
   [ "$2" = "$boot" ] || ! echo "the node has restarted" || return
   read_clock
   if { [ -d "attempts/$1/work" ] || on_prepare "$1"; } && overwrite "active/$1" "$boot $now $3" && claim "$1"; then
+    # The job's field ends with the time. This record outlasts the folder, for a controller that goes back to a backup.
+    echo "$1 $6" >>"launched/$((${6##* } / 86400000))"
     export LABYARD_ORDER="$payload" LABYARD_SEPARATOR="$separator" LABYARD_ENVIRONMENT
     detach "$scripts/runner.sh" "$1" "$boot_time" "$contain"
     unset LABYARD_ORDER LABYARD_SEPARATOR

@@ -6,7 +6,7 @@
 serve() {
   # Taken before anything is set, so that none of these scripts' variables replaces one of the account's.
   LABYARD_ENVIRONMENT=$(unset PWD OLDPWD && export -p)
-  nonce=$1
+  nonce=$1 generation=
   export LC_ALL=C
   separator=$(printf '\377')
   IFS=$blanks
@@ -20,6 +20,8 @@ serve() {
       payload=$payload$newline$line
       lines=$((lines - 1))
     done
+    # Another controller has taken the node over.
+    [ -z "$generation" ] || [ -e "$generation" ] || exit
     set -f
     IFS=$separator
     # shellcheck disable=SC2086

@@ -19,6 +19,13 @@ on_prune() {
   [ ! -d "$1" ] || find "$1" -type f -mtime "+$(($2 - 1))" -exec rm -f {} +
 }
 
+# Arguments: FOLDER FIRST-DAY. Prints the record of launches from that day on.
+on_launched() {
+  for file in "$1"/[0-9]*; do
+    if [ -e "$file" ] && [ "${file##*/}" -ge "$2" ]; then cat "$file" && echo || return; fi
+  done
+}
+
 # Arguments: folders. Prints those that are not there, each ended by a zero byte.
 on_absent() {
   for folder; do [ -d "$folder" ] || printf '%s\0' "$folder"; done

@@ -12,6 +12,7 @@ import { addLogsCommand } from './commands/logs'
 import { addMemberCommands } from './commands/members'
 import { addNodeCommands } from './commands/nodes'
 import { addQueueCommands } from './commands/queues'
+import { addRecoveryCommands } from './commands/recovery'
 import { addSubmitCommands } from './commands/submit'
 import { addUseCommands } from './commands/use'
 import { EXIT } from './run'
@@ -34,6 +35,7 @@ addMemberCommands(program)
 addUseCommands(program)
 addAlertCommands(program)
 addDataCommands(program)
+addRecoveryCommands(program)
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

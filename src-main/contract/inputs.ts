@@ -18,6 +18,9 @@ export const inputs = {
   'settings.get': nothing,
   'settings.update': z.strictObject({ adminName: text, keepAwake: z.enum(KEEP_AWAKE_CHOICES) }).partial(),
 
+  'recovery.release': nothing,
+  'recovery.takeOver': nothing,
+
   'members.list': nothing,
   'members.add': named.extend({
     groups: membership.groups.default([]),
@@ -25,6 +28,7 @@ export const inputs = {
   }),
   'members.update': named.extend(z.object({ newName: text, ...membership }).partial().shape),
   'members.remove': named,
+  'members.confirm': z.strictObject({ names: z.array(text).max(10_000) }),
   'groups.list': nothing,
   'groups.add': named,
   'groups.remove': named,

@@ -129,5 +129,12 @@ export interface LabStatus {
   hasJobs: boolean
   /** No node answers over the network, so the fault is probably on this side. */
   networkDown: boolean
+  /** What is at fault on this side, where that is known. */
+  networkProblem: Notice | null
+  /** Another controller has taken the lab over. */
+  superseded: Notice | null
+  /** Jobs are held until these nodes have said what they ran. The time is that of the backup, if one was restored. */
+  recovery: { backupAt: number | null; unheard: string[] } | null
+  unconfirmedMembers: number
   canUseThisComputer: boolean
 }

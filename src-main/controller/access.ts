@@ -79,6 +79,7 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'members.add': admins,
   'members.update': admins,
   'members.remove': admins,
+  'members.confirm': admins,
   'groups.list': anyMember,
   'groups.add': admins,
   'groups.remove': admins,
@@ -108,6 +109,8 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'nodes.checkLogout': admins,
   'nodes.sshHosts': admins,
 
+  'recovery.release': admins,
+  'recovery.takeOver': admins,
   'backups.list': admins,
   'backups.make': admins,
   'backups.restore': admins,
@@ -180,6 +183,25 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'use.pastRuns': anyMember,
 }
 
+/** A controller that has stood down could not make these come true. */
+const NEED_THE_NODES: Method[] = [
+  ...([
+    'jobs.submit',
+    'jobs.runAgain',
+    'jobs.rerun',
+    'jobs.edit',
+    'jobs.cancel',
+    'jobs.hold',
+    'jobs.resize',
+  ] as const),
+  ...(['nodes.add', 'nodes.reconnect', 'nodes.update', 'nodes.remove', 'nodes.declareLost'] as const),
+  ...(['nodes.takeBack', 'nodes.drain', 'recovery.release'] as const),
+]
+
 export function checkAccess<M extends Method>(method: M, input: ValidInput<M>, call: Call): void {
+  const { caller, lab } = call
+  const { refusal } = lab.context.authority
+  if (caller.unconfirmed) throw new Refusal('memberUnconfirmed', { name: caller.name })
   RULES[method](input, call)
+  if (refusal && NEED_THE_NODES.includes(method)) throw Refusal.of(refusal)
 }

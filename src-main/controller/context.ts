@@ -8,6 +8,8 @@ import type { Changes } from './changes'
 import type { DataKeeper } from './data'
 import type { Failures } from './nodes/failures'
 import type { Requirements } from './nodes/requirements'
+import type { Authority } from './recovery/authority'
+import type { Recoverer } from './recovery/recovery'
 import type { Recorder } from './use/recorder'
 
 /** All that the controller takes from the outside world. */
@@ -29,6 +31,8 @@ export interface Context extends Surroundings {
   requirements: Requirements
   use: Recorder
   alerts: Alerts
+  authority: Authority
+  recovery: Recoverer
   /** Asks for a scheduling pass. Requests made in one turn share a pass. */
   schedule: () => void
 }

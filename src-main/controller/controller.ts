@@ -41,7 +41,8 @@ export class Controller {
     const listeners = new Set<(event: LabEvent) => void>()
     const callerName = () => (actor.kind === 'owner' ? lab.members.settings.adminName : actor.name)
     const emit = (event: LabEvent) => {
-      if (lab.members.find(callerName())) for (const listener of listeners) listener(event)
+      const caller = lab.members.find(callerName())
+      if (caller && !caller.unconfirmed) for (const listener of listeners) listener(event)
     }
     const conversations = new Conversations(emit)
     const transfers = new Transfers(lab)

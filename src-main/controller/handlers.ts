@@ -17,6 +17,7 @@ import { listEnvironments } from './nodes/environments'
 import { nodeHandlers } from './nodes/handlers'
 import { removeGroup, removeMember, updateMember, updateSettings } from './people'
 import { applyPlan, planView, readHadoop } from './queues'
+import { confirmMembers, releaseHold, takeOver } from './recovery/requests'
 import { usageReport } from './use/report'
 import { historyOf, pastRuns } from './use/views'
 import { jobDetail, jobList } from './views/jobs'
@@ -34,10 +35,14 @@ export const handlers: Handlers = {
   'alerts.update': (input, { lab, audit }) => lab.context.alerts.update(input, audit),
   'alerts.test': (_, { lab }) => lab.context.alerts.test(),
 
+  'recovery.release': (_, call) => releaseHold(call),
+  'recovery.takeOver': (_, call) => takeOver(call),
+
   'members.list': (_, { lab }) => memberList(lab),
   'members.add': (input, { lab, audit }) => audit(notice('memberSaved', lab.members.add(input))),
   'members.update': (input, call) => updateMember(call, input),
   'members.remove': ({ name }, call) => removeMember(call, name),
+  'members.confirm': ({ names }, call) => confirmMembers(call, names),
   'groups.list': (_, { lab }) => lab.members.groups,
   'groups.add': ({ name }, { lab, audit }) =>
     audit(notice('groupAdded', { name: lab.members.addGroup(name) })),

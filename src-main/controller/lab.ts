@@ -1,4 +1,5 @@
 import type { Cancel } from '../model/clock'
+import type { Job } from '../model/job'
 import { known } from '../model/known'
 import { initialPlan } from '../model/queues/config'
 import { Scheduler } from '../scheduler/scheduler'
@@ -10,6 +11,7 @@ import { Cleaner } from './files/cleaner'
 import { fetchInputs } from './files/inputs'
 import { Attempts } from './jobs/attempts'
 import { Jobs } from './jobs/jobs'
+import type { LiveJob } from './jobs/live-job'
 import { demandOf } from './jobs/offers'
 import { Members } from './members'
 import { Failures } from './nodes/failures'
@@ -17,6 +19,8 @@ import { Fleet } from './nodes/fleet'
 import { NodeAdmin } from './nodes/node-admin'
 import { Onboarding } from './nodes/onboarding'
 import { Requirements } from './nodes/requirements'
+import { Authority } from './recovery/authority'
+import { Recoverer } from './recovery/recovery'
 import { Recorder } from './use/recorder'
 
 const REVIEW_MS = 2000
@@ -51,6 +55,8 @@ export class Lab {
       ...shared,
       use: new Recorder(shared),
       alerts: new Alerts(shared, this),
+      authority: new Authority(shared, this),
+      recovery: new Recoverer(this),
       failures: new Failures(surroundings.clock, {
         nodesFor: (job) =>
           shared.scheduler
@@ -75,11 +81,8 @@ export class Lab {
     const { store } = this.context
     const nodes = store.nodes().map((record) => this.fleet.add(record))
     this.context.alerts.open()
-    for (const record of store.jobs.unfinished()) {
-      const job = this.jobs.track(record)
-      for (const attempt of job.tasks.counts.running > 0 ? store.attempts.unfinishedOf(record.id) : [])
-        this.attempts.restore(attempt, job, known(this.fleet.byId(attempt.nodeId)))
-    }
+    this.context.recovery.open()
+    for (const record of store.jobs.unfinished()) this.load(record)
     this.context.use.open()
     this.cleaner.open()
     this.review()
@@ -99,9 +102,30 @@ export class Lab {
     this.context.alerts.close()
   }
 
+  /** Reads a job from the store anew, after `rewrite` has changed its attempts there. */
+  reload(job: LiveJob, rewrite: () => void): void {
+    this.attempts.setAside(job)
+    this.jobs.untrack(job)
+    rewrite()
+    const fresh = this.load(job.record)
+    fresh.watchers.push(...job.watchers.filter((isDone) => !isDone()))
+    if (this.jobs.isLive(fresh)) this.jobs.settle(fresh)
+  }
+
+  private load(record: Job): LiveJob {
+    const job = this.jobs.track(record)
+    for (const attempt of job.tasks.counts.running > 0
+      ? this.context.store.attempts.unfinishedOf(record.id)
+      : [])
+      this.attempts.restore(attempt, job, known(this.fleet.byId(attempt.nodeId)))
+    return job
+  }
+
   /** What waiting jobs depend on may change on the nodes with no event to say so. */
   private review(): void {
-    const { requirements, clock } = this.context
+    const { requirements, recovery, clock } = this.context
+    this.fleet.watchForSleep()
+    recovery.review()
     requirements.review(() => [...this.jobs.live.values()].flatMap(({ parts }) => [...parts.values()]))
     this.jobs.reviewRetries()
     this.cancelReview = clock.after(REVIEW_MS, () => this.review())

@@ -10,6 +10,7 @@ export class Members {
   all: Member[]
   groups: string[]
   settings: Settings
+  private doubted: Set<string>
 
   constructor(private readonly context: Context) {
     const { store, host } = context
@@ -25,6 +26,7 @@ export class Members {
     }
     this.all = people.members
     this.groups = people.groups
+    this.doubted = doubtedIn(this.all)
     if (!stored) this.save()
   }
 
@@ -69,6 +71,21 @@ export class Members {
     this.save()
   }
 
+  isInDoubt(name: string): boolean {
+    return this.doubted.has(name)
+  }
+
+  /** Whoever sits at the controller is there to be seen. */
+  doubtAll(): void {
+    for (const member of this.all) if (member.name !== this.settings.adminName) member.unconfirmed = true
+    this.save()
+  }
+
+  confirm(member: Member): void {
+    delete member.unconfirmed
+    this.save()
+  }
+
   addGroup(text: string): string {
     const name = checkedName(text)
     if (this.groups.includes(name)) throw new Refusal('nameTaken', { name }, 'name')
@@ -98,12 +115,16 @@ export class Members {
     const { store, changes } = this.context
     // Putting a member in a group makes the group.
     this.groups = [...new Set([...this.groups, ...this.all.flatMap(({ groups }) => groups)])].sort()
+    this.doubted = doubtedIn(this.all)
     store.saveDocument('people', { members: this.all, groups: this.groups })
     store.saveDocument('settings', this.settings)
     changes.note('members')
     changes.note('settings')
   }
 }
+
+const doubtedIn = (members: Member[]): Set<string> =>
+  new Set(members.filter(({ unconfirmed }) => unconfirmed).map(({ name }) => name))
 
 const checkedGroups = (groups: string[]): string[] => [
   ...new Set(groups.map((group) => checkedName(group, 'groups'))),

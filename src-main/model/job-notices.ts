@@ -1,6 +1,7 @@
 import type { Dependency, JobState, Requirement } from './job'
 import type { Notice } from './notices'
 import type { Amount } from './parcels'
+import type { RecoveryWaits } from './recovery'
 
 type None = Record<string, never>
 
@@ -17,7 +18,7 @@ export interface SweepErrors {
 }
 
 /** Why a job's tasks are not yet offered to the scheduler, or cannot be placed for want of something on the nodes. */
-export interface JobWaits {
+export interface JobWaits extends RecoveryWaits {
   held: None
   /** In place of a reason or an ending that would show what is inside another member's job. */
   forInsiders: None

@@ -181,6 +181,21 @@ export interface Attempt {
   stoppedAtMiB: number | null
 }
 
+type Placed = 'id' | 'jobId' | 'position' | 'nodeId' | 'nodeName' | 'root' | 'bootId' | 'grant' | 'startedAt'
+
+export const newAttempt = (placed: Pick<Attempt, Placed>): Attempt => ({
+  ...placed,
+  confirmed: false,
+  intent: 'run',
+  sequel: null,
+  endedAt: null,
+  cause: null,
+  exitCode: null,
+  peakMemoryMiB: null,
+  cpuSeconds: null,
+  stoppedAtMiB: null,
+})
+
 export function endedState({
   cause,
   exitCode,

@@ -4,4 +4,6 @@ export interface Member {
   groups: string[]
   /** May do anything in the lab. */
   admin: boolean
+  /** They come from an earlier record, and may have been removed since. Until confirmed they can do nothing. */
+  unconfirmed?: true
 }

@@ -7,6 +7,7 @@ import type { RateKind } from './node'
 import type { NodeConditions, NodeErrors } from './node-notices'
 import type { ResourceKind, Resources } from './resources'
 import type { DriverErrors, FileErrors, JobEndings, JobErrors, JobWaits, SweepErrors } from './job-notices'
+import type { RecoveryAuditEntries, RecoveryNotices } from './recovery'
 import type { Retention } from './retention'
 import type { JobFileNotices } from './job-file-notices'
 import type { UseErrors } from './use-notices'
@@ -60,6 +61,7 @@ export interface Endings {
   rebooted: { node: string }
   vanished: { node: string }
   lost: { node: string }
+  forgotten: { node: string }
 }
 
 export interface InputErrors {
@@ -134,7 +136,7 @@ export interface TaskWarnings {
 }
 
 /** Administrative changes, as the audit log holds them. */
-export interface AuditEntries extends AlertAuditEntries, DataAuditEntries {
+export interface AuditEntries extends AlertAuditEntries, DataAuditEntries, RecoveryAuditEntries {
   queuesApplied: {
     revision: number
     added: string[]
@@ -198,6 +200,7 @@ export type Notices = WaitingReasons &
   AlertErrors &
   HealthNotices &
   DataNotices &
+  RecoveryNotices &
   AuditEntries
 export type NoticeCode = keyof Notices
 export type Notice<Code extends NoticeCode = NoticeCode> = {

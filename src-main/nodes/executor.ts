@@ -30,11 +30,29 @@ export interface Readying {
   setup?: string
 }
 
+/** An entry in a node's record of launches. The times are the controller's. */
+export interface Launch {
+  attemptId: string
+  jobId: number
+  position: number
+  /** With the id, this tells the job from one that another copy of the lab numbered alike. */
+  submittedAt: number
+  startedAt: number
+}
+
+/** Who last acted on a node. */
+export interface Holder {
+  generation: string | undefined
+  lastLaunch: Launch | undefined
+}
+
 export interface LaunchOrder extends Allowance {
   attemptId: string
   /** The launch is refused on any other boot, because a power cut may have lost an earlier claim. */
   bootId: string
   jobId: number
+  /** Missing for a task that is no job's. */
+  entry?: Omit<Launch, 'attemptId' | 'jobId'>
   member: string
   command: Command
   readying?: Readying
@@ -114,7 +132,10 @@ export interface ArchiveContent {
 export interface NodeFiles {
   /** Sends it unless the node has it. It is given up with `declined` once no `watcher` wants it any longer. */
   supply(archive: ArchiveContent, watcher: (fraction: number) => boolean): Promise<void>
-  pruneArchives(unusedDays: number): Promise<void>
+  /** Deletes archives that are unused for so long, and the old end of the record of launches. */
+  prune(unusedDays: number): Promise<void>
+  /** All from that time on, and perhaps some before. */
+  launches(since: number): AsyncIterable<Launch>
   absent(folders: string[]): Promise<string[]>
   /** The files in and under whatever a shell's pattern matches in its folder. An empty one is the folder itself. */
   list(places: { folder: string; pattern: string }[]): Promise<FoundFile[]>
@@ -142,6 +163,11 @@ export interface LogSlice {
 }
 
 export interface ExecutorEvents {
+  /**
+   * Comes before anything is done on the node. It gives the generation that is to replace the holder's, or throws.
+   * The connection breaks as soon as that has been replaced in turn.
+   */
+  generationAfter?: (holder: Holder) => Promise<string>
   onEnded(end: AttemptEnd): void
   /** A driver has something to ask. */
   onAsked(attemptId: string): void

@@ -85,6 +85,12 @@ export class AttemptTable {
     return this.connection.all<{ nodeName: string }>(sql, jobId).map(({ nodeName }) => nodeName)
   }
 
+  has({ jobId, position, id }: Pick<Attempt, 'jobId' | 'position' | 'id'>): boolean {
+    return (
+      this.connection.all(`SELECT 1 FROM attempts WHERE ${THE_ATTEMPT}`, { jobId, position, id }).length > 0
+    )
+  }
+
   hasAnyOn(nodeId: string): boolean {
     return this.connection.all('SELECT 1 FROM attempts WHERE nodeId = ? LIMIT 1', nodeId).length > 0
   }

@@ -141,6 +141,15 @@ export class JobTable {
     return this.connection.all<{ id: number | null }>('SELECT max(id) AS id FROM jobs')[0]?.id ?? 0
   }
 
+  /** No new job gets this id, or one below it. */
+  passOver(id: number): void {
+    const { changes } = this.connection.write(
+      `UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'jobs'`,
+      BigInt(id),
+    )
+    if (changes === 0) this.connection.write(`INSERT INTO sqlite_sequence VALUES ('jobs', ?)`, BigInt(id))
+  }
+
   /** The job whose files have been in this state longest, of those after `last` and older than `before`. */
   nextWithFiles(state: FileState, before: number, last?: Job): Job | undefined {
     const sql = `SELECT * FROM jobs WHERE files = ? AND filesAt < ? AND (filesAt, id) > (?, ?) ORDER BY filesAt, id LIMIT 1`

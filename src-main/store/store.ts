@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path'
 import type { AlertDocuments } from '../model/alerts'
 import type { LabNode } from '../model/node'
 import type { Member } from '../model/members'
-import type { Recovery } from '../model/recovery'
+import type { RecoveryDocuments } from '../model/recovery'
 import type { Retention } from '../model/retention'
 import type { Settings } from '../model/settings'
 import { Archives } from './archives'
@@ -16,13 +16,12 @@ import { StageTable } from './stage-table'
 import { TemplateTable } from './template-table'
 import { UseTable } from './use-table'
 
-interface Documents extends AlertDocuments {
+interface Documents extends AlertDocuments, RecoveryDocuments {
   settings: Settings
   people: { members: Member[]; groups: string[] }
   /** Random. It keeps this lab's files on a node apart from another lab's. */
   labId: string
   retention: Retention
-  recovery: Recovery | null
 }
 
 export class Store {

@@ -2,12 +2,13 @@
 import { RouterView, useRoute } from 'vue-router'
 import LabBanners from './LabBanners.vue'
 import NavigationRail from './NavigationRail.vue'
+import RecoveryBanners from './RecoveryBanners.vue'
 import WelcomeScreen from './WelcomeScreen.vue'
 import { useLive } from './lab'
 
 const route = useRoute()
 const { data: settings } = useLive('settings.get', ['settings'])
-const { data: status } = useLive('lab.status', ['jobs', 'nodes'])
+const { data: status } = useLive('lab.status', ['jobs', 'nodes', 'members'])
 </script>
 
 <template>
@@ -15,6 +16,7 @@ const { data: status } = useLive('lab.status', ['jobs', 'nodes'])
     <div v-if="settings.welcomed" class="shell">
       <NavigationRail :status="status" />
       <main>
+        <RecoveryBanners :status="status" />
         <LabBanners :status="status" :settings="settings" />
         <RouterView :key="route.path" />
       </main>

@@ -3,7 +3,7 @@ import { Coffee, WifiOff } from '@lucide/vue'
 import { ref, watch } from 'vue'
 import type { LabStatus } from '../../src-main/contract/views'
 import type { Settings } from '../../src-main/model/settings'
-import { t } from './i18n'
+import { say, t } from './i18n'
 import { lab } from './lab'
 
 const props = defineProps<{ status: LabStatus; settings: Settings }>()
@@ -25,7 +25,7 @@ watch(
 <template>
   <div v-if="status.networkDown" class="banner warning" role="alert">
     <WifiOff />
-    <span class="grow">{{ t('app.networkDown') }}</span>
+    <span class="grow">{{ status.networkProblem ? say(status.networkProblem) : t('app.networkDown') }}</span>
     <button @click="lab.call('nodes.retry', {})">{{ t('app.retry') }}</button>
   </div>
   <div v-else-if="jobsAreWaiting && settings.keepAwake === 'ask'" class="banner" role="status">

@@ -5,6 +5,7 @@ import health from './en-health'
 import logs from './en-logs'
 import nodes from './en-nodes'
 import queues from './en-queues'
+import recovery from './en-recovery'
 import use from './en-use'
 
 export default {
@@ -15,6 +16,7 @@ export default {
   ...logs,
   ...nodes,
   ...queues,
+  ...recovery,
   ...use,
   app: {
     name: 'Labyard',

@@ -49,6 +49,7 @@ async function add(): Promise<void> {
               ><strong>{{ member.name }}</strong></a
             >
             <small v-if="member.admin" class="muted">{{ ' ' + t('members.admin') }}</small>
+            <small v-if="member.unconfirmed" class="muted">{{ ' ' + t('recovery.unconfirmedMark') }}</small>
           </td>
           <td class="wide">{{ member.groups.join(', ') }}</td>
           <td>{{ formatResources(member.used) }}</td>

@@ -1,34 +1,38 @@
 import { once } from 'node:events'
 import { connect, createServer } from 'node:net'
 
-/** A loopback relay to a machine, which a test can unplug while the machine works on. */
+/** A loopback relay to a machine, which a test can break while the machine works on. */
 export async function cableTo(machine) {
   const sockets = new Set()
-  let pluggedIn = true
+  let state = 'pluggedIn'
   const server = createServer({ noDelay: true }, (near) => {
-    if (!pluggedIn) return near.resetAndDestroy()
+    if (state === 'unplugged') return near.resetAndDestroy()
+    sockets.add(near.on('error', () => {}))
+    if (state === 'silent') return
     const far = connect({ port: machine.port, host: '127.0.0.1', noDelay: true })
+    sockets.add(far.on('error', () => {}))
     for (const [from, to] of [
       [near, far],
       [far, near],
-    ]) {
-      sockets.add(from)
-      from
-        .on('error', () => {})
-        .on('close', () => to.destroy())
-        .pipe(to)
-    }
+    ])
+      from.on('close', () => from.isMute || to.destroy()).pipe(to)
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')
 
   const unplug = () => {
-    pluggedIn = false
+    state = 'unplugged'
     for (const socket of sockets) socket.destroy()
+    sockets.clear()
   }
   return {
     target: `lab@127.0.0.1:${server.address().port}`,
     unplug,
-    plugIn: () => (pluggedIn = true),
+    /** Nothing more passes on the connections of now, and neither end is told. */
+    silence() {
+      state = 'silent'
+      for (const socket of sockets) Object.assign(socket, { isMute: true }).unpipe()
+    },
+    plugIn: () => (state = 'pluggedIn'),
     close() {
       unplug()
       server.close()

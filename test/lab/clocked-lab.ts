@@ -54,7 +54,11 @@ export class ClockedLab {
     }
     this.controller = new Controller({
       store: this.store,
-      connector: { connect: async (node, events) => this.connect(events, node), uninstall: async () => {} },
+      connector: {
+        connect: async (node, events) => this.connect(events, node),
+        uninstall: async () => {},
+        forgetFailures() {},
+      },
       clock: { now: () => this.time, after, soon: queueMicrotask },
       random: Math.random,
       post: (...request) => this.post(...request),

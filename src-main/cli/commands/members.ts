@@ -40,11 +40,20 @@ export function addMemberCommands(program: Command): void {
     return { json: { name: options.rename ?? name }, text: '' }
   })
 
+  const confirm = member
+    .command('confirm')
+    .description('let members back in after a restore')
+    .argument('<names...>')
+  runsWithController(confirm, async (client, names: string[]) => {
+    await client.call('members.confirm', { names })
+    return { json: { names }, text: '' }
+  })
+
   runsWithController(member.command('list').description('list the members'), async (client) => {
     const members = await client.call('members.list', {})
     const rows = members.map((view) => [
       view.name,
-      view.admin ? 'admin' : '',
+      [view.admin && 'admin', view.unconfirmed && 'unconfirmed'].filter(Boolean).join(),
       view.groups.join(),
       formatResources(view.used),
       formatResources(view.fairShare),

@@ -11,6 +11,7 @@ import { driverErrors, jobErrors, jobFlow } from './en/job-flow'
 import { jobFileNotices } from './en/job-files'
 import { endings, taskWarnings, waitingReasons } from './en/jobs'
 import { nodeConditions, nodeErrors } from './en/nodes'
+import { recoveryNotices } from './en/recovery'
 import { sweepErrors } from './en/sweeps'
 import { useErrors } from './en/use'
 
@@ -39,6 +40,7 @@ export const english: Words<Notices> = {
   ...alertErrors,
   ...healthNotices,
   ...dataNotices,
+  ...recoveryNotices,
 }
 
 export function inWords<Code extends NoticeCode>({

@@ -92,7 +92,7 @@ export class Cleaner {
     for (const job of jobs.live.values())
       for (const id of job.archives) store.archives.noteUse(id, clock.now())
     store.archives.prune(clock.now() - SNAPSHOT_DAYS * DAY_MS, () => store.jobs.snapshotsInFolders())
-    for (const { executor } of fleet.all()) executor?.files.pruneArchives(SNAPSHOT_DAYS).catch(() => {})
+    for (const { executor } of fleet.all()) executor?.files.prune(SNAPSHOT_DAYS).catch(() => {})
 
     const { folderDays, logDays } = this.retention
     for (const [state, days] of [

@@ -1,17 +1,20 @@
-import { attemptIdFrom, endedState, type Attempt } from '../../model/job'
+import { attemptIdFrom, newAttempt, type Attempt } from '../../model/job'
 import { known } from '../../model/known'
 import { rootOf } from '../../model/node'
 import type { Reading } from '../../model/reading'
 import { bareEnd, type AttemptEnd, type Executor } from '../../nodes/executor'
 import type { Booking, Decision } from '../../scheduler/state'
 import type { Context } from '../context'
-import type { LiveNode, TaskKeeper } from '../nodes/live-node'
+import type { LiveNode } from '../nodes/live-node'
+import type { TaskKeeper } from '../nodes/polling'
 import { coresFor } from './cores'
+import { applyEnd } from './ending'
 import type { Jobs } from './jobs'
 import { launchOnNode } from './launch'
 import type { LiveAttempt, LiveJob, Part } from './live-job'
 import { offer } from './offers'
-import { sendIntent, sendSize, stopForGood } from './orders'
+import { sendIntent } from './orders'
+import { reconcile } from './reconcile'
 import { judge, observeAttempt } from './task-watch'
 
 const BOOKED_AS = { run: 'running', pause: 'paused', preempt: 'leaving', cancel: 'leaving' } as const
@@ -52,6 +55,16 @@ export class Attempts implements TaskKeeper {
     Object.assign(this.track(record, job, part, node, booking), { isJudged: true, isSizeSent: !size })
   }
 
+  /** Lets go of a job's attempts as they are, for them to be restored. */
+  setAside(job: LiveJob): void {
+    const { scheduler, clock, use } = this.context
+    for (const attempt of job.attempts) {
+      use.accounts.setAside(attempt)
+      this.on(attempt.node).delete(attempt.record.id)
+      scheduler.release(attempt.booking, clock.now())
+    }
+  }
+
   carryOut({ kind, booking }: Decision, node: LiveNode): void {
     if (kind === 'start') this.start(booking, node)
     else this.intend(known(this.byBooking.get(booking)), INTENT_OF[kind])
@@ -80,7 +93,7 @@ export class Attempts implements TaskKeeper {
     part.running++
     job.tasks.set(position, 'running')
     const executor = known(node.executor)
-    const record: Attempt = {
+    const record = newAttempt({
       id: attemptIdFrom(random),
       jobId: job.record.id,
       position,
@@ -88,20 +101,9 @@ export class Attempts implements TaskKeeper {
       nodeName: node.record.name,
       root: rootOf(node.record),
       bootId: executor.bootId,
-      confirmed: false,
-      intent: 'run',
-      sequel: null,
       grant: { cards: booking.cards, cores: coresFor(booking, node, this.on(node).values()) },
       startedAt: clock.now(),
-      ...{
-        endedAt: null,
-        cause: null,
-        exitCode: null,
-        peakMemoryMiB: null,
-        cpuSeconds: null,
-        stoppedAtMiB: null,
-      },
-    }
+    })
     store.attempts.insert(record)
     const attempt = this.track(record, job, part, node, booking)
     job.record.startedAt ??= record.startedAt
@@ -134,23 +136,14 @@ export class Attempts implements TaskKeeper {
     const attempt = this.on(node).get(end.attemptId)
     if (!attempt) return
     const { record, job } = attempt
-    const now = this.context.clock.now()
-    const ranFor = (end.endedAt ?? 0) - (end.startedAt ?? 0)
-    // The two clocks are matched only to within a round trip, which must not put an end before its start.
-    record.endedAt = Math.max(record.startedAt, Math.min(now, end.endedAt ?? now))
-    if (end.startedAt !== null) record.startedAt = Math.max(record.startedAt, record.endedAt - ranFor)
-    if (job.record.taskCount === 1) job.record.startedAt = record.startedAt
-    const wasPreempted = end.cause === 'cancelled' && record.intent === 'preempt'
-    Object.assign(record, {
-      cause: wasPreempted ? 'preempted' : end.cause,
-      exitCode: end.exitCode,
-      cpuSeconds: end.cpuSeconds,
-      stoppedAtMiB: end.stoppedAtMiB ?? null,
-    })
     const { retries = 0, workdir } = attempt.stage.spec
-    const spent = job.tasks.retries.get(record.position)?.number ?? 0
-    if (endedState(record) === 'failed' && spent < retries && record.intent !== 'cancel')
-      record.sequel = 'retry'
+    applyEnd(
+      record,
+      end,
+      this.context.clock.now(),
+      (job.tasks.retries.get(record.position)?.number ?? 0) < retries,
+    )
+    if (job.record.taskCount === 1) job.record.startedAt = record.startedAt
     if (end.cause === 'noFolder' && workdir)
       this.context.requirements.noteMissing({ kind: 'folder', name: workdir }, record.nodeId)
     this.context.store.attempts.update(record)
@@ -160,45 +153,22 @@ export class Attempts implements TaskKeeper {
 
   onAsked(node: LiveNode, attemptId: string): void {
     const attempt = this.on(node).get(attemptId)
-    if (attempt?.stage.spec.driver) this.serveDriver(attempt)
+    if (attempt?.stage.spec.driver && !this.context.recovery.isHolding) this.serveDriver(attempt)
   }
 
   onReading(node: LiveNode, reading: Reading): void {
     for (const attempt of this.on(node).values()) {
       observeAttempt(this.context, attempt, reading)
-      if (attempt.stage.spec.driver) this.serveDriver(attempt)
+      this.onAsked(node, attempt.record.id)
     }
     this.context.use.onReading(node.record.id, reading, this.on(node).values())
   }
 
-  async reconcile(node: LiveNode, executor: Executor): Promise<void> {
-    const attempts = this.on(node)
-    // One whose launch is still on its way would rightly be absent.
-    const asked = [...attempts.values()].filter(({ launching }) => !launching).map(({ record }) => record.id)
-    const { ended, absent, running, paused } = await executor.reconcile(asked)
-
-    for (const end of ended) this.onEnded(node, end)
-    for (const id of running) {
-      const attempt = attempts.get(id)
-      if (attempt) {
-        this.confirm(attempt)
-        if (!attempt.launching) sendIntent(attempt, executor, paused.includes(id))
-        void sendSize(attempt, executor)
-      } else if (this.context.store.attempts.wasLost(node.record.id, id)) stopForGood(executor, id)
-    }
-    for (const attempt of absent.flatMap((id) => attempts.get(id) ?? [])) {
-      const { id, bootId, confirmed } = attempt.record
-      if (bootId !== executor.bootId) this.onEnded(node, bareEnd(id, 'rebooted'))
-      else if (!confirmed) void this.launch(attempt, executor, 'again')
-      else {
-        // Its folder has been deleted, but its processes may live on.
-        stopForGood(executor, id)
-        this.onEnded(node, bareEnd(id, 'vanished'))
-      }
-    }
+  reconcile(node: LiveNode, executor: Executor): Promise<string[]> {
+    return reconcile(this.context, this, node, executor)
   }
 
-  private async launch(attempt: LiveAttempt, executor: Executor, which: 'first' | 'again'): Promise<void> {
+  async launch(attempt: LiveAttempt, executor: Executor, which: 'first' | 'again'): Promise<void> {
     const outcome = await launchOnNode(this.context, attempt, executor)
     if (!this.jobs.isLive(attempt.job)) return
     if (outcome === 'started') this.confirm(attempt)
@@ -217,7 +187,7 @@ export class Attempts implements TaskKeeper {
     this.carryOut({ kind: 'preempt', booking }, node)
   }
 
-  private confirm({ record }: LiveAttempt): void {
+  confirm({ record }: LiveAttempt): void {
     if (record.confirmed || record.cause) return
     record.confirmed = true
     this.context.store.attempts.update(record)

@@ -1,6 +1,21 @@
-import type { Attempt, Job, JobSpec } from '../../model/job'
+import { endedState, type Attempt, type Job, type JobSpec } from '../../model/job'
 import { notice, type Notice } from '../../model/notices'
+import type { AttemptEnd } from '../../nodes/executor'
 import type { Lab } from '../lab'
+
+export function applyEnd(record: Attempt, end: AttemptEnd, now: number, hasRetries: boolean): void {
+  const ranFor = (end.endedAt ?? 0) - (end.startedAt ?? 0)
+  // The two clocks are matched only to within a round trip, which must not put an end before its start.
+  record.endedAt = Math.max(record.startedAt, Math.min(now, end.endedAt ?? now))
+  if (end.startedAt !== null) record.startedAt = Math.max(record.startedAt, record.endedAt - ranFor)
+  record.cause = end.cause === 'cancelled' && record.intent === 'preempt' ? 'preempted' : end.cause
+  record.exitCode = end.exitCode
+  record.cpuSeconds = end.cpuSeconds
+  record.stoppedAtMiB = end.stoppedAtMiB ?? null
+  // What is forgotten may well have succeeded.
+  const isRetried = hasRetries && record.intent !== 'cancel' && end.cause !== 'forgotten'
+  if (isRetried && endedState(record) === 'failed') record.sequel = 'retry'
+}
 
 export function endingOf(
   { cause, exitCode, nodeName: node, grant, stoppedAtMiB }: Attempt,
@@ -28,6 +43,7 @@ export function endingOf(
     case 'rebooted':
     case 'vanished':
     case 'lost':
+    case 'forgotten':
       return notice(cause, { node })
   }
 }

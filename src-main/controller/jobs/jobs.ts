@@ -69,10 +69,22 @@ export class Jobs {
     return job
   }
 
+  /** It must have no bookings. */
+  untrack(job: LiveJob): void {
+    withdrawParts(this.context, job)
+    this.live.delete(job.record.id)
+    this.dependencies.forget(job)
+  }
+
+  /** After a change to what holds jobs throughout the lab. */
+  offerAll(): void {
+    for (const job of this.live.values()) offer(this.context, job)
+    this.context.changes.note('jobs')
+  }
+
   /** For a job that has not started, and has been replaced in the store. */
   retrack(job: LiveJob, record: Job): void {
-    withdrawParts(this.context, job)
-    this.dependencies.forget(job)
+    this.untrack(job)
     const fresh = this.track(Object.assign(job.record, record), true)
     fresh.watchers.push(...job.watchers.filter((isDone) => !isDone()))
   }
@@ -181,9 +193,7 @@ export class Jobs {
     if (tasks.lastEndedAt > 0) record.filesAt = clock.now()
     if (record.state === 'succeeded' && outline.stages.length === 1) store.use.noteSuccess(record)
     for (const id of job.archives) store.archives.noteUse(id, clock.now())
-    withdrawParts(this.context, job)
-    this.live.delete(record.id)
-    this.dependencies.forget(job)
+    this.untrack(job)
     this.context.alerts.onJobEnded(record)
   }
 
@@ -197,7 +207,7 @@ export class Jobs {
         job.begun = stage
         const hasInputs =
           stage.first === 0 || (stage.inputs && this.context.store.archives.find(stage.inputs.id))
-        if (hasInputs || tasks.counts.running > 0) this.open(job, stage)
+        if (hasInputs || (stage.inputs && tasks.counts.running > 0)) this.open(job, stage)
         else this.fetchInputs(job, stage)
       }
       if (later > 0 && tasks.counts.running === 0 && tasks.counts.waiting === later) {

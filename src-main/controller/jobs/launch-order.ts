@@ -51,6 +51,7 @@ export function launchOrder(attempt: LiveAttempt, environment: Readying['environ
     attemptId: record.id,
     bootId: record.bootId,
     jobId: record.jobId,
+    entry: { position: record.position, submittedAt: job.record.submittedAt, startedAt: record.startedAt },
     member: job.record.member,
     command,
     readying: hasHelpers || Object.values(readying).some(Boolean) ? readying : undefined,

@@ -116,6 +116,7 @@ export class LiveJob {
   /** Lets the stage's waiting tasks go on to their parts. */
   open(stage: Stage): void {
     const positions = positionsIn(stage)
+    this.lines.delete(stage)
     const line = this.lineOf(stage)
     for (const position of positions.reverse()) {
       const state = this.tasks.of(position)
@@ -140,6 +141,8 @@ export class LiveJob {
     line.admitted--
     if (this.tasks.isCutShort || this.tasks.released.has(position)) this.tasks.cancelWaiting([position])
     const isBack = this.tasks.of(position) === 'waiting'
+    // Only a task that was found running on a node can be ahead of its stage's inputs, and opening the stage sees to it.
+    if (this.inputsWait) return
     if (isBack) this.enqueue(position, line)
     this.admit(stage, isBack && !this.backingOff.has(position) ? position : undefined)
   }

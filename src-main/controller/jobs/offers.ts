@@ -68,9 +68,9 @@ export function demandOf(
 
 /** Brings the scheduler up to date with the job's parts. */
 export function offer(context: Context, job: LiveJob): void {
-  const { scheduler, requirements, clock } = context
+  const { scheduler, requirements, recovery, clock } = context
   const { record } = job
-  const isShut = job.gate(clock.now()) !== undefined
+  const isShut = recovery.isHolding || (recovery.holdOn(record.member) ?? job.gate(clock.now())) !== undefined
   for (const [key, part] of job.parts) {
     // The first part stands for the job under the limits on running jobs, so no other may go before it.
     const isEarly = part.number > 0 && record.startedAt === null && record.taskCount > 1

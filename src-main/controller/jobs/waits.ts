@@ -14,7 +14,7 @@ function lackOf(context: Context, job: LiveJob, { spec }: Part): WaitingReason |
 export function whyWaiting(context: Context, job: LiveJob): WaitingReason | null {
   if (job.tasks.counts.waiting === 0) return null
   const now = context.clock.now()
-  const general = job.gate(now) ?? job.inputsWait
+  const general = context.recovery.holdOn(job.record.member) ?? job.gate(now) ?? job.inputsWait
   if (general) return general
   for (const part of job.parts.values()) {
     if (part.queue.length > 0)

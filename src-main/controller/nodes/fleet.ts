@@ -1,13 +1,16 @@
 import type { LabNode } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import type { Context } from '../context'
-import { LiveNode, type TaskKeeper } from './live-node'
+import { LiveNode } from './live-node'
+import type { TaskKeeper } from './polling'
 
+const ASLEEP_MS = 8000
 const byName = new Intl.Collator('en', { numeric: true })
 
 /** The lab's nodes. */
 export class Fleet {
   private readonly nodes = new Map<string, LiveNode>()
+  private awakeAt: number | undefined
 
   constructor(
     private readonly context: Context,
@@ -53,9 +56,17 @@ export class Fleet {
     this.context.schedule()
   }
 
-  /** Tries each unreachable node once now, as after the laptop wakes. */
+  /** Makes sure of every node now, as after the laptop wakes. */
   retryNow(): void {
-    for (const node of this.nodes.values())
-      if (!node.executor && node.problem?.code !== 'connecting') void node.connect()
+    this.awakeAt = this.context.clock.now()
+    this.context.connector.forgetFailures()
+    for (const node of this.nodes.values()) node.wake()
+  }
+
+  /** Call every few seconds. Not every system announces a wake, but the clock has always jumped. */
+  watchForSleep(): void {
+    const [before, now] = [this.awakeAt, this.context.clock.now()]
+    this.awakeAt = now
+    if (before !== undefined && now - before > ASLEEP_MS) this.retryNow()
   }
 }

@@ -1,29 +1,20 @@
 import type { Cancel } from '../../model/clock'
 import type { GpuReading } from '../../model/gpu'
+import { loginWarnings } from '../../model/login'
 import type { LabNode, NodeState } from '../../model/node'
 import { NEEDS_THE_ADMIN } from '../../model/node-notices'
 import type { Reading } from '../../model/reading'
-import { notice, problemOf, Refusal, type Notice } from '../../model/notices'
-import type { AttemptEnd, Executor } from '../../nodes/executor'
+import { notice, Refusal, type Notice } from '../../model/notices'
+import type { Executor } from '../../nodes/executor'
 import type { Context } from '../context'
 import { conditionOf, isDiskFull, ownersClaim, type Condition } from './condition'
+import { Polling, type TaskKeeper } from './polling'
 
-const POLL_MS = 3000
-/** How old a reading of the cards may be. One is also taken before each launch that needs them. */
-const GPUS_AFTER_MS = { wanted: 0, watched: 8000, idle: 30_000 }
-const OVERDUE_MS = 5000
 const FIRST_RETRY_MS = 1000
 const LONGEST_RETRY_MS = 30_000
 const UNHEALTHY_MS = 30_000
-
-/** The side of the controller that keeps track of tasks. */
-export interface TaskKeeper {
-  moveRestartable(node: LiveNode): void
-  onEnded(node: LiveNode, end: AttemptEnd): void
-  onAsked(node: LiveNode, attemptId: string): void
-  onReading(node: LiveNode, reading: Reading): void
-  reconcile(node: LiveNode, executor: Executor): Promise<void>
-}
+/** After a wake: how long a connection has to show that it lives, and how long the network may take to come up. */
+const WAKE_MS = { proof: 1500, network: 15_000 }
 
 /** Keeps one node connected and polled. No node ever waits for another. */
 export class LiveNode {
@@ -33,16 +24,20 @@ export class LiveNode {
   /** Why it does not answer, or what last went wrong in talking to it. */
   problem: Notice | null = notice('connecting', {})
   unreachableSince: number | null
+  /** How many tasks run there that are no job's. */
+  strayTasks = 0
   /** Nothing new starts while the admin's change to the node is carried out. */
   private held = false
-  private isReconciling = false
   private diskFull = false
   private closed = false
   private connecting: Promise<void> = Promise.resolve()
   private retryDelay = FIRST_RETRY_MS
   private unhealthyUntil = 0
-  /** Ends the current connection, or the wait for the next one. */
-  private hangUp: Cancel = () => {}
+  private answeredAt = 0
+  private wokenAt = -Infinity
+  private polling: Polling | undefined
+  /** The wait for the next try, or for a sign of life. */
+  private cancelWait: Cancel = () => {}
 
   constructor(
     public record: LabNode,
@@ -78,16 +73,6 @@ export class LiveNode {
     })
   }
 
-  private get gpusAfterMs(): number {
-    const { scheduler } = this.context
-    const { booked, offer } = scheduler.host(this.record.id)
-    const isWanted = scheduler.ledger
-      .partitions()
-      .some(({ root }) => root.wanted.gpus + root.claimed.gpus > 0)
-    if (isWanted && booked.gpus < offer.gpus) return GPUS_AFTER_MS.wanted
-    return booked.gpus > 0 || this.reading?.gpuProblem ? GPUS_AFTER_MS.watched : GPUS_AFTER_MS.idle
-  }
-
   private get isRetrying(): boolean {
     return !this.executor && !NEEDS_THE_ADMIN.includes(this.problem?.code ?? 'connecting')
   }
@@ -103,19 +88,36 @@ export class LiveNode {
   /** Resolves when this try has succeeded or failed. */
   connect(): Promise<void> {
     if (this.closed) return Promise.resolve()
-    if (this.record.lost) this.disconnect(notice('declaredLost', {}))
-    else {
-      this.disconnect(this.problem ?? notice('connecting', {}))
-      this.connecting = this.tryConnection()
-    }
+    const obstacle = this.record.lost ? notice('declaredLost', {}) : this.context.authority.refusal
+    this.disconnect(obstacle ?? this.problem ?? notice('connecting', {}))
+    if (!obstacle) this.tryConnection()
     return this.connecting
+  }
+
+  /** The network may have changed, and a connection that it has broken still looks alive. */
+  wake(): void {
+    const { clock } = this.context
+    this.wokenAt = clock.now()
+    this.retryDelay = FIRST_RETRY_MS
+    if (this.held) return
+    if (this.isRetrying) return void this.connect()
+    if (!this.executor) return
+    this.markUnhealthy(notice('notAnswering', {}), 0)
+    this.polling?.pollNow()
+    // A login that only a person can repeat is worth waiting for.
+    if (loginWarnings(this.record).length > 0) return
+    this.cancelWait()
+    this.cancelWait = clock.after(WAKE_MS.proof, () => {
+      this.disconnect(notice('connecting', {}))
+      void this.connect()
+    })
   }
 
   disconnect(problem: Notice): void {
     this.hangUp()
     this.executor = undefined
     this.problem = problem
-    this.unreachableSince ??= this.context.clock.now()
+    this.unreachableSince ??= this.answeredAt
     this.publish()
   }
 
@@ -127,7 +129,7 @@ export class LiveNode {
 
   /** Waits out a connection that is being made, so that a request just after start-up or a node's return is not refused. */
   async connected(): Promise<Executor> {
-    if (this.problem?.code === 'connecting' || this.isReconciling) await this.connecting
+    if (this.problem?.code === 'connecting' || this.polling?.executor) await this.connecting
     if (!this.executor)
       throw new Refusal(this.record.lost ? 'nodeIsLost' : 'nodeNotConnected', { name: this.record.name })
     return this.executor
@@ -172,47 +174,25 @@ export class LiveNode {
     context.changes.note('nodes')
   }
 
-  private async tryConnection(): Promise<void> {
-    const { clock, connector } = this.context
-    const abort = new AbortController()
-    const { signal } = abort
-    let executor: Executor | undefined
-    let cancelPoll: Cancel = () => {}
-    this.hangUp = () => {
-      abort.abort()
-      cancelPoll()
-      executor?.close()
-    }
-    const fail = (problem: Notice) => {
-      if (signal.aborted) executor?.close()
-      else this.retryLater(problem)
-    }
-    const poll = async (current: Executor) => {
-      signal.throwIfAborted()
-      cancelPoll = clock.after(OVERDUE_MS, () => this.markUnhealthy(notice('notAnswering', {}), 0))
-      const reading = await current.read(this.gpusAfterMs)
-      cancelPoll()
-      signal.throwIfAborted()
-      await this.tasks.reconcile(this, current)
-      signal.throwIfAborted()
-      this.onPolled(current, reading)
-      cancelPoll = clock.after(POLL_MS, () => void poll(current).catch((error) => fail(problemOf(error))))
-    }
-
-    try {
-      executor = await connector.connect(this.record, {
-        onEnded: (end) => this.tasks.onEnded(this, end),
-        onAsked: (attemptId) => this.tasks.onAsked(this, attemptId),
-        onDisconnected: fail,
-      })
-      this.isReconciling = true
-      await poll(executor).finally(() => (this.isReconciling = false))
-    } catch (error) {
-      fail(problemOf(error))
-    }
+  private tryConnection(): void {
+    const polling = (this.polling = new Polling(this.context, this, this.tasks, {
+      onPolled: (...result) => this.onPolled(...result),
+      onOverdue: () => this.markUnhealthy(notice('notAnswering', {}), 0),
+      onFailed: (problem) => this.retryLater(problem),
+    }))
+    this.connecting = polling.started
   }
 
-  private onPolled(executor: Executor, reading: Reading): void {
+  private hangUp(): void {
+    this.cancelWait()
+    this.polling?.stop()
+    this.polling = undefined
+  }
+
+  private onPolled(executor: Executor, reading: Reading, strays: string[]): void {
+    this.cancelWait()
+    this.answeredAt = this.context.clock.now()
+    this.strayTasks = strays.length
     if (!this.executor || this.context.clock.now() >= this.unhealthyUntil) this.problem = null
     this.executor = executor
     this.reading = reading
@@ -230,7 +210,9 @@ export class LiveNode {
   private retryLater(problem: Notice): void {
     this.disconnect(problem)
     if (!this.isRetrying) return
-    this.hangUp = this.context.clock.after(this.retryDelay, () => void this.connect())
-    this.retryDelay = Math.min(LONGEST_RETRY_MS, this.retryDelay * 2)
+    const { clock } = this.context
+    this.cancelWait = clock.after(this.retryDelay, () => void this.connect())
+    if (clock.now() - this.wokenAt > WAKE_MS.network)
+      this.retryDelay = Math.min(LONGEST_RETRY_MS, this.retryDelay * 2)
   }
 }

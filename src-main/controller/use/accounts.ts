@@ -51,6 +51,16 @@ export class Accounts {
     if (meter.isSaved) this.context.store.use.deleteMeter(attempt.record.id)
   }
 
+  /** It goes on from here when it is opened again. */
+  setAside(attempt: LiveAttempt): void {
+    const meter = this.meters.get(attempt)
+    if (!meter) return
+    this.saveSums(attempt, meter)
+    this.context.store.use.deleteMeter(attempt.record.id)
+    this.meters.delete(attempt)
+    this.leftByLastRun.set(attempt.record.id, meter.state)
+  }
+
   *saveAll(): Chore {
     for (const [attempt, meter] of [...this.meters]) {
       if (meter.unsaved.length > 0) this.save(attempt)

@@ -1,6 +1,7 @@
 import type { LabStatus } from '../../contract/views'
 import type { NoticeCode } from '../../model/notices'
 import type { Lab } from '../lab'
+import type { LiveNode } from '../nodes/live-node'
 
 const NETWORK_FAULTS: (NoticeCode | undefined)[] = [
   'hostNotFound',
@@ -10,13 +11,17 @@ const NETWORK_FAULTS: (NoticeCode | undefined)[] = [
   'notSsh',
 ]
 
-export function labStatus({ context, fleet, jobs }: Lab): LabStatus {
+export function labStatus({ context, fleet, jobs, members }: Lab): LabStatus {
   const nodes = fleet.all()
   const remote = nodes.filter(({ record }) => record.ssh && !record.lost)
   const partitions = context.scheduler.ledger.partitions()
   const runningTasks = partitions.reduce((sum, { root }) => sum + root.runningTasks, 0)
   let waitingTasks = 0
   for (const { record, tasks } of jobs.live.values()) if (!record.held) waitingTasks += tasks.counts.waiting
+  const { authority, recovery } = context
+  const networkDown =
+    remote.length > 0 && remote.every(({ problem }) => NETWORK_FAULTS.includes(problem?.code))
+  const isBlocked = ({ problem }: LiveNode) => (problem?.code as string) === 'localNetworkBlocked'
   return {
     pid: context.host.pid,
     dataFolder: context.host.dataFolder,
@@ -25,7 +30,13 @@ export function labStatus({ context, fleet, jobs }: Lab): LabStatus {
     runningTasks,
     waitingTasks,
     hasJobs: context.store.jobs.lastId() > 0,
-    networkDown: remote.length > 0 && remote.every(({ problem }) => NETWORK_FAULTS.includes(problem?.code)),
+    networkDown,
+    networkProblem: (networkDown && remote.find(isBlocked)?.problem) || null,
+    superseded: authority.refusal ?? null,
+    recovery: recovery.isHolding
+      ? { backupAt: recovery.backupAt, unheard: recovery.unheard.map(({ record }) => record.name) }
+      : null,
+    unconfirmedMembers: members.all.filter(({ unconfirmed }) => unconfirmed).length,
     canUseThisComputer: context.connector.canUseThisComputer && nodes.every(({ record }) => record.ssh),
   }
 }

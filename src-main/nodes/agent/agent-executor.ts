@@ -18,6 +18,7 @@ import type { WarningSignal } from '../../model/queues/config'
 import type { Reading } from '../../model/reading'
 import { AgentFiles } from './agent-files'
 import { AgentChannel, lastLine } from './channel'
+import { fence } from './fence'
 import { Finder } from './finder'
 import { install } from './installation'
 import { Launcher } from './launcher'
@@ -48,11 +49,12 @@ export class AgentExecutor implements Executor {
     private readonly channel: AgentChannel,
     readonly bootId: string,
     { root, cards }: { root: string; cards: Card[] },
+    private readonly generationFile: string,
     events: ExecutorEvents,
   ) {
     this.clock = new NodeClock(bootId)
     this.launcher = new Launcher(channel, root)
-    this.files = new AgentFiles(link, root, bootId)
+    this.files = new AgentFiles(link, root, bootId, generationFile)
     this.probes = new Probes(channel)
     this.finder = new Finder(this.probes)
     this.reader = new Reader(channel, this.probes, this.clock, cards)
@@ -76,8 +78,9 @@ export class AgentExecutor implements Executor {
     events: ExecutorEvents,
   ): Promise<AgentExecutor> {
     await install(channel, root)
+    const generationFile = await fence(channel, root, events)
     const bootId = lastLine(await channel.text('attach', root, scriptsVersion()))
-    return new AgentExecutor(link, channel, bootId, { root, cards }, events)
+    return new AgentExecutor(link, channel, bootId, { root, cards }, generationFile, events)
   }
 
   launch(order: LaunchOrder): Promise<void> {
@@ -174,7 +177,7 @@ export class AgentExecutor implements Executor {
   private async requestFile(name: string, ...fields: (string | number)[]): Promise<Buffer | null> {
     clearTimeout(this.fileChannelTimer)
     this.fileChannelTimer = setTimeout(() => this.closeFileChannel(), FILE_CHANNEL_IDLE_MS).unref()
-    const opening = (this.fileChannel ??= AgentChannel.open(this.link))
+    const opening = (this.fileChannel ??= this.openFileChannel())
     const { status, body } = await opening
       .then((channel) => channel.request(name, ...fields))
       .catch((error: unknown) => {
@@ -183,6 +186,13 @@ export class AgentExecutor implements Executor {
       })
     if (status !== 0 && status !== NOT_FOUND) throw new Refusal('agentFailed', { detail: lastLine(body) })
     return status === 0 ? body : null
+  }
+
+  private async openFileChannel(): Promise<AgentChannel> {
+    const channel = await AgentChannel.open(this.link)
+    // If this fails, so does the request that follows.
+    channel.request('serve_for', this.generationFile).catch(() => {})
+    return channel
   }
 
   private closeFileChannel(): void {

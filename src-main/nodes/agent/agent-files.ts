@@ -1,12 +1,16 @@
-import { Readable } from 'node:stream'
+import { pipeline, Readable } from 'node:stream'
+import split from 'split2'
 import { extract } from 'tar-stream'
 import { archiveFile } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import { LATEST_MODIFIED, MAX_DOWNLOAD_FILES, type Piece } from '../../model/parcels'
-import type { ArchiveContent, FoundFile, NodeFiles } from '../executor'
-import type { BulkChannel } from './bulk-channel'
+import { LAUNCH_RECORD_DAYS } from '../../model/recovery'
+import { DAY_MS } from '../../model/retention'
+import type { ArchiveContent, FoundFile, Launch, NodeFiles } from '../executor'
+import { BulkChannel } from './bulk-channel'
 import { BulkPool } from './bulk-pool'
 import { lastLine } from './channel'
+import { parseLaunch } from './fence'
 import type { Link } from './shell'
 
 /** Well under what Linux passes to one program. */
@@ -15,6 +19,7 @@ const BATCH_CHARACTERS = 30_000
 const HELD_MS = 30_000
 /** With the two for requests and logs, these come to OpenSSH's usual ten on a connection. */
 const CHANNELS = { sending: 3, reading: 3, asking: 2 }
+const LINES = { maxLength: 65_536, skipOverflow: true }
 const NOT_FOUND = 3
 const MODE = { type: 0o170000, folder: 0o040000, file: 0o100000 }
 
@@ -114,11 +119,17 @@ export class AgentFiles implements NodeFiles {
     link: Link,
     private readonly root: string,
     private readonly bootId: string,
+    generationFile: string,
   ) {
+    async function open(): Promise<BulkChannel> {
+      const channel = await BulkChannel.open(link)
+      await channel.text('serve_for', generationFile)
+      return channel
+    }
     this.pools = {
-      sending: new BulkPool(link, CHANNELS.sending),
-      reading: new BulkPool(link, CHANNELS.reading),
-      asking: new BulkPool(link, CHANNELS.asking),
+      sending: new BulkPool(open, CHANNELS.sending),
+      reading: new BulkPool(open, CHANNELS.reading),
+      asking: new BulkPool(open, CHANNELS.asking),
     }
   }
 
@@ -140,8 +151,24 @@ export class AgentFiles implements NodeFiles {
     }
   }
 
-  async pruneArchives(days: number): Promise<void> {
+  async prune(days: number): Promise<void> {
     await this.each('prune', [`${this.root}/archives`], days)
+    await this.each('prune', [`${this.root}/launched`], LAUNCH_RECORD_DAYS)
+  }
+
+  async *launches(since: number): AsyncGenerator<Launch> {
+    const channel = await this.pools.reading.take()
+    try {
+      const bytes = channel.stream('launched', [`${this.root}/launched`, Math.floor(since / DAY_MS)])
+      const lines = pipeline(bytes, split(LINES), () => {})
+      for await (const line of lines as AsyncIterable<string>) {
+        const launch = parseLaunch(line)
+        if (launch) yield launch
+      }
+      if (channel.status !== 0) throw failure('the record of launches')
+    } finally {
+      this.pools.reading.give(channel)
+    }
   }
 
   async absent(folders: string[]): Promise<string[]> {

@@ -1,6 +1,5 @@
 import { Refusal } from '../../model/notices'
-import { BulkChannel } from './bulk-channel'
-import type { Link } from './shell'
+import type { BulkChannel } from './bulk-channel'
 
 const IDLE_MS = 10_000
 
@@ -13,7 +12,7 @@ export class BulkPool {
   private closed = false
 
   constructor(
-    private readonly link: Link,
+    private readonly open: () => Promise<BulkChannel>,
     private readonly most: number,
   ) {}
 
@@ -23,7 +22,7 @@ export class BulkPool {
     try {
       if (this.closed) throw new Refusal('connectionLost', { detail: 'closed by Labyard' })
       const spare = this.takeSpare()
-      const channel = spare?.isIdle ? spare : await BulkChannel.open(this.link)
+      const channel = spare?.isIdle ? spare : await this.open()
       this.busy.add(channel)
       if (this.closed) channel.close()
       return channel

@@ -11,6 +11,11 @@ function termsOf(order: LaunchOrder): string {
   return [timeLimitSeconds, graceSeconds, memoryMiB, strictMemory, virtualMiB, lowered].map(Number).join(' ')
 }
 
+/** As it goes into the node's record of launches. */
+function jobFieldOf({ jobId, entry }: LaunchOrder): string {
+  return [jobId, ...(entry ? [entry.position, entry.submittedAt, entry.startedAt] : [])].join(' ')
+}
+
 /** A shell line, which may be empty, and its words. Only a task that needs readying pays for resources/node/start.sh. */
 function commandOf(
   { attemptId, command, readying }: LaunchOrder,
@@ -50,7 +55,7 @@ export class Launcher {
     const { status, body } = await this.channel.request(
       'launch',
       ...[order.attemptId, order.bootId, termsOf(order), order.cores.join(), order.logLimitMiB * 1024 ** 2],
-      ...[order.jobId, order.member, order.workdir ?? '', line],
+      ...[jobFieldOf(order), order.member, order.workdir ?? '', line],
       ...Object.entries(order.env).map(([name, value]) => `${name}=${value}`),
       ...['', ...words],
     )

@@ -3,6 +3,7 @@ import { formatDuration, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { dataAuditEntries } from './data'
 import { count } from './jobs'
+import { recoveryAuditEntries } from './recovery'
 
 const MOST_NAMED = 6
 
@@ -15,6 +16,7 @@ const keptFor = (days: number | null): string => (days === null ? 'for ever' : `
 
 export const auditEntries: Words<AuditEntries> = {
   ...dataAuditEntries,
+  ...recoveryAuditEntries,
   queuesApplied({ revision, added, changed, removed, labChanged }) {
     const parts = [...listed('added', added), ...listed('changed', changed), ...listed('deleted', removed)]
     return `Applied version ${revision} of the queues: ${[...parts, ...(labChanged ? ['changed settings for the whole lab'] : [])].join('; ') || 'no change'}.`

@@ -5,6 +5,7 @@ import type { Notice } from '../../../model/notices'
 import { formatMemory } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { count } from './jobs'
+import { recoveryWaits } from './recovery'
 
 const KINDS = { folder: 'the folder', conda: 'the conda environment', venv: 'the venv' }
 const required = ({ kind, name }: Requirement): string =>
@@ -19,6 +20,7 @@ export const jobFlow = (
   someRefused: ({ refused, all, id, why }) =>
     `That was done for ${all - refused} of ${all} jobs. Job ${id}${refused > 1 ? ', for one,' : ''} was left as it is: ${inWords(why)}`,
   forInsiders: () => 'Something that it needs is missing on the nodes. Its member can see what.',
+  ...recoveryWaits,
   held: () => 'It is on hold until someone releases it.',
   awaitingJob: ({ id, on }) => `It waits for job ${id} to ${on === 'end' ? 'end' : 'succeed'}.`,
   startsLater: ({ at }) => `It is set to start at ${exactMoment(at)}.`,

@@ -112,6 +112,8 @@ export const endings: Words<Endings> = {
   vanished: ({ node }) =>
     `Something outside Labyard killed the task's runner or deleted its folder on ${node}, so its exit code is not known.`,
   lost: ({ node }) => `${node} was declared lost, so the result is not known.`,
+  forgotten: ({ node }) =>
+    `It ran on ${node} after the restored backup was made. Its files have been deleted since, so the result is not known.`,
 }
 
 export const taskWarnings: Words<TaskWarnings> = {

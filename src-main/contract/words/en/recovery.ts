@@ -1,0 +1,32 @@
+import type { RecoveryAuditEntries, RecoveryNotices, RecoveryWaits } from '../../../model/recovery'
+import type { Words } from '../catalogue'
+import { count } from './jobs'
+
+const MOST_NAMED = 5
+
+const some = (names: string[]): string =>
+  names.slice(0, MOST_NAMED).join(', ') +
+  (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '')
+
+export const recoveryWaits: Words<RecoveryWaits> = {
+  recovering: ({ nodes }) =>
+    `Jobs are held until every node has said what it ran meanwhile, or an admin releases them. Not heard yet: ${some(nodes)}.`,
+  memberUnconfirmed: ({ name }) =>
+    `The lab has gone back to an earlier record, and an admin has yet to confirm that ${name} is still a member.`,
+}
+
+export const recoveryNotices: Words<RecoveryNotices> = {
+  superseded: ({ node }) =>
+    `Another copy of this lab has taken ${node} over, so this one has stood down and starts nothing. Use the other, or take the lab over from here ("labyard recovery take-over").`,
+  notSuperseded: () => 'This controller is in charge already.',
+  strayTasks: ({ tasks, folder }) =>
+    `It runs ${count(tasks, 'task')} that this lab has no record of, counted as outside use. Their logs and outputs are in ${folder}.`,
+}
+
+export const recoveryAuditEntries: Words<RecoveryAuditEntries> = {
+  tookOver: () => 'Took the lab over from another controller',
+  holdReleased: ({ unheard }) => `Released the held jobs without hearing from ${some(unheard)}`,
+  launchesAdopted: ({ attempts, jobs, unknownJobs }) =>
+    `Learned from the nodes of ${count(attempts, 'attempt')} in ${count(jobs, 'job')}${unknownJobs > 0 ? `, and of ${count(unknownJobs, 'job')} missing from the record` : ''}`,
+  memberConfirmed: ({ name }) => `Confirmed that ${name} is a member`,
+}

@@ -1,0 +1,31 @@
+// What an admin decides while the lab recovers.
+import { notice, Refusal } from '../../model/notices'
+import type { Call } from '../call'
+
+export function releaseHold({ lab, audit }: Call): void {
+  const { recovery } = lab.context
+  if (!recovery.isHolding) return
+  audit(notice('holdReleased', { unheard: recovery.unheard.map(({ record }) => record.name) }))
+  recovery.release()
+}
+
+export function takeOver({ lab, audit }: Call): void {
+  const { authority, recovery } = lab.context
+  if (!authority.refusal) throw new Refusal('notSuperseded', {})
+  authority.takeOver()
+  recovery.begin(null)
+  audit(notice('tookOver', {}))
+  for (const node of lab.fleet.all()) {
+    node.disconnect(notice('connecting', {}))
+    void node.connect()
+  }
+}
+
+export function confirmMembers({ lab, audit }: Call, names: string[]): void {
+  for (const member of names.map((name) => lab.members.named(name, 'names'))) {
+    if (!member.unconfirmed) continue
+    lab.members.confirm(member)
+    audit(notice('memberConfirmed', { name: member.name }))
+  }
+  lab.jobs.offerAll()
+}
