@@ -124,6 +124,12 @@ on_stop() {
   fi
 }
 
+# Arguments: ATTEMPT. Sees that it never starts, unless it has. The result is written first, in case the disk is full.
+on_withdraw() {
+  mkdir -p "attempts/$1" && echo "preempted - - - - - -" >"attempts/$1/withdrawn" || return
+  if claim "$1" 2>/dev/null; then mv "attempts/$1/withdrawn" "attempts/$1/result"; fi
+}
+
 # Arguments: ATTEMPT SECONDS. The task resumes by itself unless this is repeated in time. Zero resumes it now.
 on_pause() {
   read_clock

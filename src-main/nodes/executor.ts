@@ -185,6 +185,8 @@ export interface Executor {
   launch(order: LaunchOrder): Promise<void>
   /** Sends `signal` to all its processes, and kills those that are left after the grace period. */
   stop(attemptId: string, signal: WarningSignal, graceSeconds: number): Promise<void>
+  /** Ends it as preempted if it has not started, and so that it never will. Otherwise it runs on. */
+  withdraw(attemptId: string): Promise<void>
   /** The task resumes by itself after `seconds` unless this is repeated. Zero resumes it now. */
   pause(attemptId: string, seconds: number): Promise<void>
   reconcile(attemptIds: string[]): Promise<Reconciliation>

@@ -132,18 +132,20 @@ describe.each([
       await start({ name: 'limited', seconds: 600 }, { timeLimitSeconds: 1 }),
       await start({ name: 'paused', seconds: 600 }),
     ]
-    const overtaken = order({ name: 'overtaken' })
+    const [overtaken, withdrawn] = [order({ name: 'overtaken' }), order({ name: 'withdrawn' })]
     for (const { attemptId } of [polite, stubborn, overtaken]) await executor.stop(attemptId, 'TERM', 1)
-    await executor.launch(overtaken)
+    for (const { attemptId } of [withdrawn, paused]) await executor.withdraw(attemptId)
+    for (const late of [overtaken, withdrawn]) await executor.launch(late)
     await executor.pause(paused.attemptId, 600)
 
-    expect(await Promise.all([polite, stubborn, limited, overtaken].map(endOf))).toMatchObject([
+    expect(await Promise.all([polite, stubborn, limited, overtaken, withdrawn].map(endOf))).toMatchObject([
       { cause: 'cancelled', exitCode: 143 },
       { cause: 'cancelled', exitCode: 137 },
       { cause: 'timeLimit', exitCode: 143 },
       { cause: 'cancelled', exitCode: null },
+      { cause: 'preempted', exitCode: null },
     ])
-    expect(node.runs()).not.toContain('overtaken')
+    expect(node.runs()).toEqual(['polite', 'stubborn', 'limited', 'paused'])
     expect(await ask(paused)).toMatchObject({ running: [paused.attemptId], paused: [paused.attemptId] })
     await executor.pause(paused.attemptId, 0)
     expect(await ask(paused)).toMatchObject({ running: [paused.attemptId], paused: [] })

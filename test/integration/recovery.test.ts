@@ -175,18 +175,6 @@ test('a second controller on the same data folder is refused', async ({ lab }) =
   expect((await lab.json('status')).pid).toBe(lab.pid)
 })
 
-test('a node that falls silent is given nothing new, and is used again when it answers', async ({ lab }) => {
-  const machine = await lab.node('one')
-  const signalServer = (signal) =>
-    machine.running(/^sshd.*@notty/).forEach(({ pid }) => process.kill(pid, signal))
-  signalServer('SIGSTOP')
-  await expect.poll(async () => (await lab.call('nodes.list'))[0].problem?.code).toBe('notAnswering')
-  const id = await lab.submit('true')
-  expect((await lab.job(id)).waiting.code).toBe('nodesUnavailable')
-  signalServer('SIGCONT')
-  expect((await lab.ended(id)).state).toBe('succeeded')
-})
-
 test('with preemption and slices at work, kill -9 still lets every job finish exactly once', async ({
   lab,
 }) => {

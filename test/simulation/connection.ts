@@ -123,7 +123,9 @@ export async function connect(network, host, node, events) {
   connection.onBroken = events.onDisconnected
   return {
     bootId: connection.bootId,
-    ...Object.fromEntries(['launch', 'stop', 'pause', 'reconcile', 'read'].map((name) => [name, call(name)])),
+    ...Object.fromEntries(
+      ['launch', 'stop', 'withdraw', 'pause', 'reconcile', 'read'].map((name) => [name, call(name)]),
+    ),
     readGpus: async () => ({ cards: (await call('read')()).cards, gpuProblem: null }),
     files: {
       delete: call('delete'),

@@ -32,25 +32,13 @@ export class Guarantees {
     for (const job of this.jobs.values()) Object.assign(job, { id: kept.get(job), isCancelled: false })
   }
 
-  onRequest({ host, node, generation }, name, [first]) {
-    if (!['launch', 'stop', 'pause', 'delete'].includes(name)) return
+  onRequest({ node, generation }, name, [first]) {
+    if (!['launch', 'stop', 'withdraw', 'pause', 'delete'].includes(name)) return
     this.must(generation === node.generation, `a superseded controller acted on ${node.name}`)
-    if (name !== 'stop' && name !== 'pause') return
-    const run = node.folders.get(first)?.run
-    const job = run && !run.end && this.jobs.get(run.name)
-    const mayBeStopped = !job || name === 'pause' || job.options.restartable || job.wasCancelAsked
-    this.must(
-      mayBeStopped || run.isGivenUp || this.isUnstarted(host, run),
-      `${run?.name} was stopped without a reason`,
-    )
-  }
-
-  /** A launch that the controller has withdrawn, having heard that a repeat of it failed. */
-  isUnstarted(host, { node, order }) {
-    return (
-      !host.isDead &&
-      host.lab.attempts.on(host.lab.fleet.byId(node.name)).get(order.attemptId)?.record.confirmed === false
-    )
+    const run = name === 'stop' && node.folders.get(first)?.run
+    if (!run || run.end || run.isGivenUp) return
+    const { options, wasCancelAsked } = this.jobs.get(run.name)
+    this.must(options.restartable || wasCancelAsked, `${run.name} was stopped without a reason`)
   }
 
   onRun(run) {

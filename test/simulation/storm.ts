@@ -1,5 +1,5 @@
 import { indexes } from '../lab/lab'
-import { World } from './world'
+import { ENDLESS_SECONDS, World } from './world'
 
 const STEPS = 100
 
@@ -15,7 +15,7 @@ const ACTIONS = {
     const earlier = acceptedJob(world)
     world.submit(
       {
-        seconds: random.oneOf([0, 0.01, 1, 5, 25]),
+        seconds: random.oneOf([0, 0.01, 1, 5, 25, world.endlessSeconds]),
         code: random.oneOf([0, 0, 0, 3]),
         stubborn: random.chance(0.2),
       },
@@ -99,6 +99,8 @@ export const storm = (seed, options = {}) =>
     // Giving up on a node accepts that its tasks may run twice, which would hide whatever going back gets wrong.
     if (faults.includes('declareLost'))
       faults = faults.filter((name) => name !== 'restore' && name !== 'rival')
+    // Only a cancel that arrives ends these. Going back would leave some that nobody can cancel.
+    world.endlessSeconds = faults.includes('restore') || faults.includes('rival') ? 60 : ENDLESS_SECONDS
     const faultRate = random.oneOf([0, 0.01, 0.04, 0.12])
     const stormRate = random.oneOf([0.05, 0.15, 0.3])
     const actions = ['submit', 'submit', 'submit', 'submit', ...Object.keys(ACTIONS)]

@@ -83,6 +83,11 @@ export class VirtualNode {
     this.clock.after(delay, () => this.end(run, code), this)
   }
 
+  withdraw(id) {
+    if (this.isDiskFull) throw new Refusal('agentFailed', { detail: 'No space left' })
+    if (this.claim(id)) this.finish(id, bareEnd(id, 'preempted'))
+  }
+
   pause(id, seconds) {
     const run = this.folders.get(id)?.run
     if (!run || run.end) return

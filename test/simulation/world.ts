@@ -9,6 +9,7 @@ import { taskLine, VirtualNode } from './virtual-node'
 
 /** Syncing a real disk would take most of the time. */
 const SCRATCH = existsSync('/dev/shm') ? '/dev/shm' : tmpdir()
+export const ENDLESS_SECONDS = 1e7
 const TIME_TO_FINISH_MS = 3_600_000
 
 /** A whole lab on a virtual clock. `broken` names a safeguard to take away: claim, commitOrder or fence. */
@@ -186,7 +187,10 @@ export class World {
       void node.connect()
     }
     await this.call('members.confirm', { names: ['bo'] })
-    const held = [...jobs.live.values()].filter(({ record }) => record.held)
-    for (const { record } of held) this.host.call('jobs.release', { ids: [record.id] })
+    for (const { id, name, held } of [...jobs.live.values()].map(({ record }) => record)) {
+      const job = this.guarantees.jobs.get(name)
+      if (held) this.host.call('jobs.release', { ids: [id] })
+      if (job.task.seconds === ENDLESS_SECONDS) this.cancel(Object.assign(job, { id }))
+    }
   }
 }

@@ -13,7 +13,7 @@ import type { Jobs } from './jobs'
 import { launchOnNode } from './launch'
 import type { LiveAttempt, LiveJob, Part } from './live-job'
 import { offer } from './offers'
-import { sendIntent } from './orders'
+import { leaveToReconciliation, sendIntent } from './orders'
 import { reconcile } from './reconcile'
 import { judge, observeAttempt } from './task-watch'
 
@@ -175,7 +175,7 @@ export class Attempts implements TaskKeeper {
     if (outcome === 'noSnapshot') this.onEnded(attempt.node, bareEnd(attempt.record.id, outcome))
     if (outcome !== 'notStarted' || !attempt.job.attempts.has(attempt)) return
     // After a repeat, an earlier launch could yet arrive, so only the node can say that it will not run.
-    if (which === 'again') return this.preempt(attempt)
+    if (which === 'again') return executor.withdraw(attempt.record.id).catch(leaveToReconciliation)
     this.context.store.attempts.delete(attempt.record)
     attempt.job.tasks.set(attempt.record.position, 'waiting')
     this.release(attempt)

@@ -68,7 +68,7 @@ export async function launchOnNode(
   try {
     // The id must be on disk before the node hears of it, or a crash here would run the task again under another.
     await context.store.committed()
-    if (record.intent === 'cancel') {
+    if (record.intent === 'cancel' || record.intent === 'preempt') {
       stopForGood(executor, record.id)
       return 'undecided'
     }

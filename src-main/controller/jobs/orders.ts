@@ -7,7 +7,7 @@ import type { LiveAttempt } from './live-job'
 const PAUSE_LEASE_SECONDS = 20
 
 /** Whatever a broken connection failed to deliver, the next reconciliation sends again. */
-const leaveToReconciliation = (): void => {}
+export const leaveToReconciliation = (): void => {}
 
 export function stopForGood(executor: Executor, attemptId: string): void {
   executor.stop(attemptId, 'TERM', GRACE_SECONDS).catch(leaveToReconciliation)

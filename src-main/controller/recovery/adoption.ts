@@ -82,15 +82,11 @@ function adoptInto(lab: Lab, job: LiveJob, found: Attempt[], ends: Ends): number
 export function adopt(lab: Lab, surveys: Survey[]): { attempts: number; jobs: number } {
   const ends = new Map(surveys.flatMap((survey) => [...survey.ends]))
   const byJob = groupBy(surveys.flatMap(attemptsIn), ({ jobId }) => jobId)
-  // One that the record takes for unsent would otherwise be launched again, if its folder has been cleaned away.
+  // A job may have been cancelled while it seemed to be waiting.
   for (const { node, launches } of surveys)
-    for (const { attemptId, jobId } of launches) {
-      const attempt = lab.attempts.on(node).get(attemptId)
-      if (attempt) lab.attempts.confirm(attempt)
-      // Its job was cancelled while it seemed to be waiting.
-      else if (node.executor && !ends.has(attemptId) && !lab.jobs.live.has(jobId))
+    for (const { attemptId, jobId } of launches)
+      if (node.executor && !ends.has(attemptId) && !lab.jobs.live.has(jobId))
         stopForGood(node.executor, attemptId)
-    }
   // Newest first, so that a job which has run is known to have before those that it waited for end.
   const counts = [...byJob]
     .sort(([a], [b]) => b - a)

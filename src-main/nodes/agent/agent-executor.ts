@@ -91,6 +91,10 @@ export class AgentExecutor implements Executor {
     await this.channel.text('stop', attemptId, signal, Math.ceil(graceSeconds))
   }
 
+  async withdraw(attemptId: string): Promise<void> {
+    await this.channel.text('withdraw', attemptId)
+  }
+
   async pause(attemptId: string, seconds: number): Promise<void> {
     await this.channel.text('pause', attemptId, seconds)
   }
