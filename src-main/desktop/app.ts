@@ -5,26 +5,41 @@ import { clientOver } from '../contract/api'
 import { inWords } from '../contract/words'
 import { desktopWords } from '../contract/words/en/desktop'
 import { problemOf } from '../model/notices'
+import { watchFaults } from '../transports/faults'
 import { hostController } from '../transports/host'
 import { systemKeychain } from './keychain'
 import { showAlerts } from './notifications'
 import { keepPresence } from './presence'
 import { confirmQuitting } from './quitting'
+import { offerRescue } from './rescue'
 import { openWindow } from './window'
 
-function giveUp(error: unknown): void {
+function showError(error: unknown): void {
   const message = inWords(problemOf(error))
   console.error(`labyard: ${message}`)
   dialog.showErrorBox(desktopWords.cannotStart, message)
+}
+
+function giveUp(error: unknown): void {
+  showError(error)
   app.exit(1)
 }
 
 async function run(dataFolder: string): Promise<void> {
   await app.whenReady()
-  const hosted = await hostController(dataFolder, giveUp, { keychain: systemKeychain() })
+  let window: BrowserWindow | undefined
+  watchFaults(dataFolder, (error, origin) => {
+    console.error(error)
+    if (origin === 'uncaughtException') showError(error)
+  })
+  const hosted = await hostController(dataFolder, giveUp, {
+    keychain: systemKeychain(),
+    rescue: offerRescue,
+    // Nothing that the page holds is true of the restored lab.
+    onRestart: () => window?.isDestroyed() === false && window.reload(),
+  })
   app.on('will-quit', () => hosted.stop())
 
-  let window: BrowserWindow | undefined
   function showWindow(): void {
     if (!window || window.isDestroyed()) window = openWindow(hosted.controller)
     if (window.isMinimized()) window.restore()

@@ -3,7 +3,8 @@ import type { Client } from '../contract/api'
 import { desktopWords } from '../contract/words/en/desktop'
 
 async function adminAgrees(client: Client): Promise<boolean> {
-  const detail = desktopWords.quitConsequences(await client.call('lab.status', {}))
+  // A controller that has stopped cannot say, and must not keep the app from quitting.
+  const detail = await client.call('lab.status', {}).then(desktopWords.quitConsequences, () => '')
   if (!detail) return true
   const buttons = [desktopWords.quit, desktopWords.keepOpen]
   const { response } = await dialog.showMessageBox({

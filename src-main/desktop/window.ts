@@ -2,12 +2,13 @@ import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron'
 import { clientOver, outcomeOf } from '../contract/api'
 import { CHANNELS, type Local } from '../contract/bridge'
-import type { Controller, Session } from '../controller/controller'
+import type { Session } from '../controller/controller'
+import type { Switchboard } from '../transports/switchboard'
 import { appIcon } from './icon'
 import { localFor } from './local'
 
 /** Gives the window's own page, and no frame inside it, a session with the controller. */
-function bridge(window: BrowserWindow, controller: Controller): void {
+function bridge(window: BrowserWindow, controller: Switchboard): void {
   const { webContents } = window
   let session: Session | undefined
   let local: Local | undefined
@@ -34,7 +35,7 @@ function bridge(window: BrowserWindow, controller: Controller): void {
   )
 }
 
-export function openWindow(controller: Controller): BrowserWindow {
+export function openWindow(controller: Switchboard): BrowserWindow {
   const window = new BrowserWindow({
     ...{ width: 1280, height: 800, minWidth: 900, minHeight: 560 },
     title: 'Labyard',

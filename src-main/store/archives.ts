@@ -6,14 +6,22 @@ import type { Archive } from '../model/job'
 import { causeOf, Refusal } from '../model/notices'
 import { checkUploadSize, type Amount, type Entry, type Piece } from '../model/parcels'
 import { readArchive, syncFolder, writeArchive } from './archive-file'
+import { namesIn } from './backup-shelf'
 import type { Connection } from './connection'
 
 const STAMP_BYTES = 6
+const ROOM_CHECK_BYTES = 1024 ** 2
 type Stamped = Pick<Entry, 'path' | 'size' | 'modified'> & { isLink: boolean }
 
 /** A link is known by its name alone, since a listing gives the size of what it leads to. */
 const stampOf = ({ path, size, modified, isLink }: Stamped): Buffer =>
   hash('sha256', JSON.stringify(isLink ? path : [path, size, modified]), 'buffer').subarray(0, STAMP_BYTES)
+
+/** The ids of the snapshots whose files are there, whatever a database says. */
+export const archivesIn = (dataFolder: string): Set<string> =>
+  new Set(
+    namesIn(join(dataFolder, 'archives')).flatMap((name) => /^([\da-f]{32})\.tar$/.exec(name)?.[1] ?? []),
+  )
 
 /** Snapshots of attached folders and the inputs of stages: a tar file and a row for each. */
 export class Archives {
@@ -24,15 +32,23 @@ export class Archives {
     private readonly folder: string,
   ) {
     this.arriving = join(folder, 'arriving')
-    rmSync(this.arriving, { recursive: true, force: true })
+    if (connection.isOnDisk) rmSync(this.arriving, { recursive: true, force: true })
   }
 
   /** The pieces must have been through an `Unpacker`, or be the controller's own. */
   async add(pieces: AsyncIterable<Piece>, now: () => number): Promise<Archive> {
     const amount: Amount = { files: 0, bytes: 0 }
     const stamps: Buffer[] = []
+    const { connection } = this
     async function* counted(): AsyncGenerator<Piece> {
+      let unchecked = Infinity
       for await (const piece of pieces) {
+        // An entry takes a tar header, and up to as much again in padding.
+        unchecked += piece instanceof Uint8Array ? piece.length : 1024
+        if (unchecked >= ROOM_CHECK_BYTES) {
+          connection.checkRoom()
+          unchecked = 0
+        }
         if (!(piece instanceof Uint8Array)) {
           stamps.push(stampOf({ ...piece, isLink: piece.kind === 'link' }))
           amount.files += Number(piece.kind !== 'folder')

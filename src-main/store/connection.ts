@@ -1,19 +1,23 @@
 import { closeSync, openSync } from 'node:fs'
+import { dirname } from 'node:path'
 import Sqlite, { type Database, type RunResult, type Statement } from 'better-sqlite3'
-import { messageOf, Refusal } from '../model/notices'
+import { Refusal } from '../model/notices'
+import { isDamage, storageFailure } from './failures'
 import { migrate } from './migrations'
+import { checkPresent } from './reading'
+import { checkRoom } from './room'
 
 export interface ConnectionOptions {
   /** Decides when a batch of writes is committed. */
   defer(commit: () => void): void
   /** Memory is now ahead of the disk, so the controller must stop. */
   onFailure(refusal: Refusal): void
+  /** Told of each write that is worth a backup. The charts' points are not: they come even in an idle lab. */
+  onChange?(): void
+  /** Aborted with a refusal when something else finds the file damaged. Nothing more is written then. */
+  signal?: AbortSignal
+  migrations?: string[]
 }
-
-const storageFailure = (error: unknown): Refusal =>
-  error instanceof Refusal
-    ? Refusal.of(error.problem)
-    : new Refusal('storageFailed', { detail: messageOf(error) })
 
 /** Gathers writes into one transaction, so that many events share one synced commit. */
 export class Connection {
@@ -23,25 +27,45 @@ export class Connection {
   private failure: Refusal | undefined
 
   constructor(
-    file: string,
+    private readonly file: string,
     private readonly options: ConnectionOptions,
   ) {
     try {
       // Jobs' environments may hold secrets, and SQLite gives its other files this one's permissions.
-      closeSync(openSync(file, 'a', 0o600))
+      if (this.isOnDisk) closeSync(openSync(file, 'a', 0o600))
       this.database = new Sqlite(file)
+    } catch (error) {
+      throw storageFailure(error, file)
+    }
+    try {
       this.database.pragma('journal_mode = WAL')
       this.database.pragma('synchronous = FULL')
       // Without this, macOS leaves a commit in the drive's cache.
       this.database.pragma('fullfsync = ON')
-      migrate(this.database)
+      migrate(this.database, options.migrations)
     } catch (error) {
-      throw storageFailure(error)
+      this.closeAsItIs()
+      throw storageFailure(error, file)
     }
+    const { signal } = options
+    signal?.addEventListener('abort', () => this.refuseAll(signal.reason as Refusal))
+  }
+
+  get isOnDisk(): boolean {
+    return this.file !== ':memory:'
+  }
+
+  /** Refuses new work shortly before the disk is full, so that what was accepted can still be recorded. */
+  checkRoom(): void {
+    if (this.isOnDisk) checkRoom(dirname(this.file))
   }
 
   all<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.prepared(sql).all(...values) as Row[]
+    try {
+      return this.prepared(sql).all(...values) as Row[]
+    } catch (error) {
+      throw isDamage(error) ? this.fail(error) : error
+    }
   }
 
   write(sql: string, ...values: unknown[]): RunResult {
@@ -51,6 +75,7 @@ export class Connection {
         this.prepared('BEGIN').run()
         this.options.defer(() => this.commit())
       }
+      if (!sql.includes(' points ')) this.options.onChange?.()
       return statement.run(...values)
     } catch (error) {
       throw this.fail(error)
@@ -65,9 +90,25 @@ export class Connection {
   }
 
   close(): void {
+    if (!this.database.open) return
     this.commit()
+    if (this.failure) this.closeAsItIs()
+    else this.database.close()
     this.failure ??= new Refusal('controllerGone', {})
+  }
+
+  /** The last connection to close folds the log into the file, unless it is one that only reads. */
+  private closeAsItIs(): void {
+    let reader: Database | undefined
+    try {
+      checkPresent(this.file)
+      reader = new Sqlite(this.file, { readonly: true })
+      reader.pragma('user_version')
+    } catch {
+      // It holds its lock even if it can make nothing of the file.
+    }
     this.database.close()
+    reader?.close()
   }
 
   private prepared(sql: string): Statement {
@@ -88,9 +129,14 @@ export class Connection {
   }
 
   private fail(error: unknown): Refusal {
-    const failure = (this.failure = storageFailure(error))
-    for (const waiter of this.waiters.splice(0)) waiter.reject(failure)
+    const failure = storageFailure(error, this.file)
+    this.refuseAll(failure)
     this.options.onFailure(failure)
     return failure
+  }
+
+  private refuseAll(failure: Refusal): void {
+    this.failure = failure
+    for (const waiter of this.waiters.splice(0)) waiter.reject(failure)
   }
 }

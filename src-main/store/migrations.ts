@@ -11,7 +11,7 @@ const RESOURCE_TALLIES = `
     gpus_asked REAL, gpus_peakPercent REAL`
 
 /** A database's `user_version` counts the steps that it has taken. Released steps never change. */
-const MIGRATIONS = [
+export const MIGRATIONS = [
   `
   CREATE TABLE documents (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   CREATE TABLE plans (revision INTEGER PRIMARY KEY, at INTEGER NOT NULL, actor TEXT NOT NULL, plan TEXT NOT NULL) STRICT;
@@ -111,9 +111,17 @@ const MIGRATIONS = [
   `,
 ]
 
-export function migrate(database: Database, steps = MIGRATIONS): void {
+/** Refuses a database that has taken steps unknown here. */
+export function versionOf(database: Database, steps = MIGRATIONS): number {
   const version = database.pragma('user_version', { simple: true }) as number
   if (version > steps.length) throw new Refusal('newerDatabase', { file: database.name })
+  return version
+}
+
+/** `checkBeforeOpening` has made the backup. */
+export function migrate(database: Database, steps = MIGRATIONS): void {
+  const version = versionOf(database, steps)
+  if (version === steps.length) return
   database.transaction(() => {
     for (const step of steps.slice(version)) database.exec(step)
     database.pragma(`user_version = ${steps.length}`)

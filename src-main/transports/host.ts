@@ -1,15 +1,21 @@
 import { mkdirSync } from 'node:fs'
 import { userInfo } from 'node:os'
-import { join } from 'node:path'
 import { Controller } from '../controller/controller'
 import type { Clock } from '../model/clock'
-import type { Refusal } from '../model/notices'
+import { problemOf, Refusal, type Problem } from '../model/notices'
 import { AgentConnector } from '../nodes/agent-connector'
 import type { Keychain } from '../nodes/ssh/keychain'
+import { databaseIn } from '../store/backup-shelf'
+import { codeOf, storageFailure } from '../store/failures'
 import { lockDataFolder } from '../store/lock'
+import { noteDamage } from '../store/opening'
+import type { StagedRestore } from '../store/restoring'
 import { Store } from '../store/store'
+import { noteFault } from './faults'
 import { httpPost } from './http-post'
+import { Keeper } from './keeper'
 import { listen } from './socket-server'
+import { Switchboard } from './switchboard'
 
 export const systemClock: Clock = {
   now: () => Date.now(),
@@ -20,41 +26,187 @@ export const systemClock: Clock = {
   soon: (work) => void setImmediate(work),
 }
 
+export interface HostOptions {
+  clock?: Clock
+  keychain?: Keychain
+  migrations?: string[]
+  /** Asked when the database cannot be used. True is to try again, perhaps after a restore. */
+  rescue?(problem: Problem, keeper: Keeper): Promise<boolean>
+  /** A new controller has taken the last one's place. */
+  onRestart?(): unknown
+}
+
 export interface HostedController {
-  controller: Controller
+  controller: Switchboard
   stop(): void
 }
 
-/** Runs a controller on a data folder, with real time, real nodes and a socket for the command line. */
+/** Keeps a controller on a data folder: it starts another after a restore, or once a failure has been put right. */
+class Host implements HostedController {
+  readonly controller = new Switchboard((method) => noteFault(this.dataFolder, method, undefined))
+  private readonly keeper: Keeper
+  private readonly clock: Clock
+  private running: { controller: Controller; store: Store; failing: AbortController } | undefined
+  private stopListening: (() => void) | undefined
+  private stopped = false
+
+  constructor(
+    private readonly dataFolder: string,
+    private readonly unlock: () => void,
+    private readonly onFailure: (refusal: Refusal) => void,
+    private readonly options: HostOptions,
+  ) {
+    this.clock = options.clock ?? systemClock
+    this.keeper = new Keeper(dataFolder, {
+      clock: this.clock,
+      migrations: options.migrations,
+      onDamage: (refusal) => this.fail(refusal),
+      replaceLater: (staged) => this.running && this.restartAround(staged),
+    })
+  }
+
+  /** Tries for as long as `rescue` says, and then throws the reason. */
+  async start(failure?: Refusal): Promise<void> {
+    while (!this.stopped) {
+      if (failure) {
+        noteFault(this.dataFolder, 'storage', failure)
+        if (failure.problem.code === 'databaseDamaged') noteDamage(this.dataFolder)
+        if (!(await this.options.rescue?.(failure.problem, this.keeper))) throw failure
+      }
+      try {
+        return await this.open()
+      } catch (error) {
+        failure = failureIn(this.dataFolder, error)
+        this.close(failure)
+      }
+    }
+  }
+
+  stop(): void {
+    if (this.stopped) return
+    this.stopped = true
+    this.stopListening?.()
+    this.keeper.close()
+    this.close()
+    this.unlock()
+  }
+
+  private async open(): Promise<void> {
+    const { dataFolder, keeper, clock, options } = this
+    await keeper.prepare()
+    if (this.stopped) return
+    this.stopListening ??= await listen(this.controller, dataFolder)
+    const failing = new AbortController()
+    const store = new Store(databaseIn(dataFolder), {
+      // One turn after the scheduling pass, so a job and its first attempt share a commit.
+      defer: (commit) => setImmediate(() => setImmediate(commit)),
+      onFailure: (refusal) => this.fail(refusal),
+      onChange: () => keeper.noteChange(),
+      signal: failing.signal,
+      migrations: options.migrations,
+    })
+    try {
+      const controller = new Controller({
+        store,
+        connector: new AgentConnector(dataFolder, options.keychain),
+        data: keeper,
+        clock,
+        random: Math.random,
+        post: httpPost,
+        host: { pid: process.pid, dataFolder, accountName: userInfo().username },
+      })
+      this.running = { controller, store, failing }
+    } catch (error) {
+      store.close()
+      throw error
+    }
+    this.controller.connect(this.running.controller)
+    keeper.resume()
+  }
+
+  private close(failure?: Refusal): void {
+    const { running } = this
+    this.running = undefined
+    this.keeper.pause()
+    this.controller.disconnect(failure?.problem)
+    if (!running) return
+    closeController(running.controller)
+    running.store.close()
+  }
+
+  private fail(failure: Refusal): void {
+    const { running } = this
+    if (!running || running.failing.signal.aborted) return
+    running.failing.abort(failure)
+    // The controller is in the middle of something, which must unwind first.
+    setImmediate(() => {
+      if (this.running !== running) return
+      this.close(failure)
+      void this.restart(failure)
+    })
+  }
+
+  private async restart(failure?: Refusal): Promise<void> {
+    try {
+      await this.start(failure)
+      if (!this.stopped) this.options.onRestart?.()
+    } catch (error) {
+      this.stop()
+      this.onFailure(failureIn(this.dataFolder, error))
+    }
+  }
+
+  /** Resolves once the file is replaced. Calls wait until the next controller has started. */
+  private restartAround({ isDamaged, replace }: StagedRestore): Promise<unknown> {
+    const gone = new Refusal('controllerGone', {})
+    const replaced = new Promise(setImmediate).then(async () => {
+      if (!this.running) throw gone
+      if (isDamaged) this.running.failing.abort(gone)
+      this.close()
+      const problem = await replace().then(() => undefined, problemOf)
+      return { problem }
+    })
+    this.controller.holdDuring(replaced.then(({ problem }) => this.restart().then(() => problem), problemOf))
+    return replaced
+  }
+}
+
+/** What it would still write is lost with a store that has failed. */
+function closeController(controller: Controller): void {
+  try {
+    controller.close()
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+  }
+}
+
+/** An error without a code comes from Labyard itself, and not from the disk. */
+const failureIn = (dataFolder: string, error: unknown): Refusal =>
+  codeOf(error) ? storageFailure(error, databaseIn(dataFolder)) : Refusal.of(problemOf(error))
+
+/** Makes the data folder if need be, and returns the function that lets it go. */
+export function claimDataFolder(dataFolder: string): () => void {
+  try {
+    mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
+    return lockDataFolder(dataFolder)
+  } catch (error) {
+    throw failureIn(dataFolder, error)
+  }
+}
+
+/**
+ * Runs a controller on a data folder, with real time, real nodes and a socket for the command line.
+ * By the time of `onFailure`, it has stopped.
+ */
 export async function hostController(
   dataFolder: string,
   onFailure: (refusal: Refusal) => void,
-  { clock = systemClock, keychain }: { clock?: Clock; keychain?: Keychain } = {},
+  options: HostOptions = {},
 ): Promise<HostedController> {
-  mkdirSync(dataFolder, { recursive: true, mode: 0o700 })
-  const unlock = lockDataFolder(dataFolder)
-  const store = new Store(join(dataFolder, 'labyard.sqlite'), {
-    // One turn after the scheduling pass, so a job and its first attempt share a commit.
-    defer: (commit) => setImmediate(() => setImmediate(commit)),
-    onFailure,
+  const host = new Host(dataFolder, claimDataFolder(dataFolder), onFailure, options)
+  await host.start().catch((error: unknown) => {
+    host.stop()
+    throw error
   })
-  const controller = new Controller({
-    store,
-    connector: new AgentConnector(dataFolder, keychain),
-    data: { dataFolder },
-    clock,
-    random: Math.random,
-    post: httpPost,
-    host: { pid: process.pid, dataFolder, accountName: userInfo().username },
-  })
-  const stopListening = await listen(controller, dataFolder)
-  return {
-    controller,
-    stop() {
-      stopListening()
-      controller.close()
-      store.close()
-      unlock()
-    },
-  }
+  return host
 }

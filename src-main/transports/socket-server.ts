@@ -21,7 +21,10 @@ function privateFolderIn(dataFolder: string): string {
 }
 
 /** Serves the command line. The caller holds the data folder's lock. */
-export async function listen(controller: Controller, dataFolder: string): Promise<() => void> {
+export async function listen(
+  controller: Pick<Controller, 'openSession'>,
+  dataFolder: string,
+): Promise<() => void> {
   const sockets = new Set<Socket>()
   const server = createServer((socket) => {
     const session = controller.openSession({ kind: 'owner' })
@@ -36,12 +39,17 @@ export async function listen(controller: Controller, dataFolder: string): Promis
   const folder = process.platform === 'win32' ? undefined : privateFolderIn(dataFolder)
   const address = folder ? join(folder, 'socket') : `\\\\.\\pipe\\labyard-${randomUUID()}`
   await once(server.listen(address), 'listening')
-  writeFileSync(endpointFile(dataFolder), address, { mode: 0o600 })
-
-  return () => {
+  const stop = () => {
     rmSync(endpointFile(dataFolder), { force: true })
     server.close()
     for (const socket of sockets) socket.destroy()
     if (folder) rmSync(folder, { recursive: true, force: true })
   }
+  try {
+    writeFileSync(endpointFile(dataFolder), address, { mode: 0o600 })
+  } catch (error) {
+    stop()
+    throw error
+  }
+  return stop
 }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
@@ -45,10 +45,10 @@ test('a full disk fails the whole batch and all that follows', async () => {
   connection.write(`INSERT INTO documents VALUES ('a', 0)`)
   const told = connection.committed()
   expect(() => connection.write('INSERT INTO documents VALUES (?, 0)', 'x'.repeat(100_000))).toThrow(
-    'storageFailed',
+    'dataDiskFull',
   )
-  await expect(told).rejects.toThrow('disk is full')
-  expect(() => connection.write(`INSERT INTO documents VALUES ('b', 0)`)).toThrow('storageFailed')
+  await expect(told).rejects.toThrow('dataDiskFull')
+  expect(() => connection.write(`INSERT INTO documents VALUES ('b', 0)`)).toThrow('dataDiskFull')
   expect([failures.length, onDisk()]).toEqual([1, 0])
 })
 
@@ -60,4 +60,11 @@ test('migrations run once, whole or not at all, and a newer database is refused'
   migrate(database, steps)
   expect(database.prepare('SELECT * FROM t').all()).toEqual([{ a: 1, b: 2 }])
   expect(() => migrate(database, steps.slice(0, 1))).toThrow('newerDatabase')
+})
+
+test('a database in memory leaves no file', () => {
+  const connection = new Connection(':memory:', { defer: (commit) => commit, onFailure: expect.fail })
+  connection.checkRoom()
+  connection.close()
+  expect(existsSync(':memory:')).toBe(false)
 })

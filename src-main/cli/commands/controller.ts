@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import type { Command } from 'commander'
+import type { Outcome, Transport } from '../../contract/api'
 import { EXIT, runsWithController } from '../run'
 
 /** The oldest Node.js that better-sqlite3 runs on. */
@@ -10,6 +11,28 @@ const DATABASE_RUNTIME = '22.12'
 
 /** Outside Electron, its package exports the path of its program. */
 const electronProgram = (): string => createRequire(__filename)('electron') as string
+
+const canLoadDatabase = (): boolean =>
+  process.versions.node.localeCompare(DATABASE_RUNTIME, 'en', { numeric: true }) >= 0
+const serveEntry = (): string => join(__dirname, 'serve.cjs')
+const asNode = () => ({ ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+
+/** Answers the methods for backups and diagnostics from the data folder itself, where no controller runs. */
+export const unattended: Transport = {
+  async request(method, input) {
+    const [{ execFile }, { promisify }] = await Promise.all([
+      import('node:child_process'),
+      import('node:util'),
+    ])
+    const { stdout } = await promisify(execFile)(
+      canLoadDatabase() ? process.execPath : electronProgram(),
+      [serveEntry(), '--answer', JSON.stringify({ method, input })],
+      { env: asNode(), maxBuffer: Infinity },
+    )
+    return JSON.parse(stdout) as Outcome
+  },
+  onEvent: () => () => {},
+}
 
 async function runInstead(program: string, args: string[], options: SpawnOptions): Promise<void> {
   const { spawn } = await import('node:child_process')
@@ -27,17 +50,16 @@ export async function openApp(): Promise<void> {
 }
 
 async function serve(): Promise<void> {
-  const entry = join(__dirname, 'serve.cjs')
+  const entry = serveEntry()
   // Node.js undoes nohup's setting, so output that goes elsewhere than the terminal is taken to mean it.
   if (!process.stdout.isTTY) process.on('SIGHUP', () => {})
-  if (process.versions.node.localeCompare(DATABASE_RUNTIME, 'en', { numeric: true }) >= 0) {
+  if (canLoadDatabase()) {
     createRequire(__filename)(entry)
     return
   }
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
   await runInstead(electronProgram(), [entry], {
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
-    env,
+    env: asNode(),
     detached: true,
   })
 }

@@ -1,0 +1,36 @@
+import { userInfo } from 'node:os'
+import type { DataMethod, DataResults } from '../contract/data'
+import { validInput } from '../contract/validate'
+import { claimDataFolder, systemClock } from './host'
+import { Keeper } from './keeper'
+
+/** Who a restore is recorded under when no lab is open to name its admin. */
+export const accountName = (): string => userInfo().username
+
+/** Answers one call without a controller. Whoever can enter the data folder is the admin. */
+export async function answerUnattended(
+  dataFolder: string,
+  method: DataMethod,
+  input: unknown,
+): Promise<DataResults[DataMethod]> {
+  const unlock = claimDataFolder(dataFolder)
+  const keeper = new Keeper(dataFolder, { clock: systemClock })
+  try {
+    await keeper.tidy()
+    switch (method) {
+      case 'backups.list':
+        return keeper.view()
+      case 'backups.make':
+        return await keeper.backUp()
+      case 'backups.restore': {
+        const { name, dryRun } = validInput(method, input)
+        return await (dryRun ? keeper.plan(name) : keeper.restore(name, accountName()))
+      }
+      case 'diagnostics.collect':
+        return await keeper.diagnostics(null)
+    }
+  } finally {
+    keeper.close()
+    unlock()
+  }
+}
