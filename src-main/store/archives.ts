@@ -69,9 +69,9 @@ export class Archives {
       this.connection.write('INSERT OR REPLACE INTO archives VALUES (?, ?, ?, ?, ?)', row)
       return { id, ...amount }
     } catch (error) {
-      throw error instanceof Refusal
-        ? error
-        : new Refusal('cannotSave', { file: this.folder, detail: causeOf(error) })
+      if (error instanceof Refusal) throw error
+      connection.checkRoom()
+      throw new Refusal('cannotSave', { file: this.folder, detail: causeOf(error) })
     } finally {
       await rm(partial, { force: true })
     }

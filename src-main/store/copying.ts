@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import type { Database } from 'better-sqlite3'
 import { Refusal } from '../model/notices'
-import { dirname } from 'node:path'
 import { checkVerdict, readingAside, sizeOf, type Tools } from './reading'
 import { roomIn } from './room'
 

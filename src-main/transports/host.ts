@@ -160,13 +160,15 @@ class Host implements HostedController {
   private restartAround({ isDamaged, replace }: StagedRestore): Promise<unknown> {
     const gone = new Refusal('controllerGone', {})
     const replaced = new Promise(setImmediate).then(async () => {
+      // The call that asked for this waits for a commit, like any other.
+      await this.running?.store.committed()
+      await new Promise(setImmediate)
       if (!this.running) throw gone
       if (isDamaged) this.running.failing.abort(gone)
       this.close()
-      const problem = await replace().then(() => undefined, problemOf)
-      return { problem }
+      return replace().then(() => undefined, problemOf)
     })
-    this.controller.holdDuring(replaced.then(({ problem }) => this.restart().then(() => problem), problemOf))
+    this.controller.holdDuring(replaced.then((problem) => this.restart().then(() => problem), problemOf))
     return replaced
   }
 }

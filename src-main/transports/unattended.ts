@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import type { DataMethod, DataResults } from '../contract/data'
 import { validInput } from '../contract/validate'
+import { Refusal } from '../model/notices'
+import { databaseIn } from '../store/backup-shelf'
 import { claimDataFolder, systemClock } from './host'
 import { Keeper } from './keeper'
 
@@ -21,6 +24,7 @@ export async function answerUnattended(
       case 'backups.list':
         return keeper.view()
       case 'backups.make':
+        if (!existsSync(databaseIn(dataFolder))) throw new Refusal('noController', { folder: dataFolder })
         return await keeper.backUp()
       case 'backups.restore': {
         const { name, dryRun } = validInput(method, input)

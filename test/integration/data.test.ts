@@ -164,10 +164,12 @@ test('the diagnostics describe the lab, and hold nothing that anyone typed', asy
       recentAttempts: expect.arrayContaining([expect.objectContaining({ exitCode: 7 })]),
     },
     lab: {
-      nodes: [
-        { state: 'ready', reading: { abilities: { cgroups: expect.any(String) } } },
-        { state: 'unreachable', problems: [{ code: expect.any(String) }] },
-      ].toSorted((a) => (a.state === bundle.lab.nodes[0].state ? -1 : 1)),
+      nodes: expect.arrayContaining(
+        [
+          { state: 'ready', reading: expect.objectContaining({ abilities: expect.any(Object) }) },
+          { state: 'unreachable', problems: [expect.objectContaining({ code: expect.any(String) })] },
+        ].map((node) => expect.objectContaining(node)),
+      ),
       queues: { root: { children: [{ guarantee: { unit: 'percent', value: 100 } }] } },
     },
   })

@@ -146,3 +146,23 @@ test('a newer database is not touched even with a log that was never folded in',
   await expect(lab.start()).rejects.toThrow('newerDatabase')
   expect(digestsOf(lab.file)).toEqual(before)
 })
+
+test('a restore in a busy lab is answered, and no id is handed out twice', async () => {
+  const lab = await HostedLab.open()
+  await lab.call('backups.make')
+  const { store } = lab.hosted.running
+  const { options } = lab.hosted.keeper
+  const { replaceLater } = options
+  // The restore's answer then has a commit to wait for.
+  options.replaceLater = (staged) => (store.saveDocument('labId', 'lab'), replaceLater(staged))
+  const ids = []
+  let isBusy = true
+  const submitting = (async () => {
+    for (; isBusy; await new Promise((resolve) => setTimeout(resolve)))
+      ids.push(await lab.submit().catch(() => []))
+    ids.push(await lab.submit())
+  })()
+  await lab.call('backups.restore').finally(() => (isBusy = false))
+  await submitting
+  expect([...new Set(ids.flat())]).toEqual(ids.flat())
+})
