@@ -8,6 +8,8 @@ import ActionForm from '../parts/ActionForm.vue'
 import TextField from '../parts/TextField.vue'
 import AlertsPanel from './AlertsPanel.vue'
 import AuditLog from './AuditLog.vue'
+import BackupsPanel from './BackupsPanel.vue'
+import DiagnosticsPanel from './DiagnosticsPanel.vue'
 import RetentionPanel from './RetentionPanel.vue'
 
 const { data: settings } = useLive('settings.get', ['settings'])
@@ -52,6 +54,8 @@ watch(
     </section>
     <RetentionPanel />
     <AlertsPanel />
+    <BackupsPanel />
+    <DiagnosticsPanel />
     <section class="panel stack narrow">
       <h2>{{ t('settings.dataFolder') }}</h2>
       <p class="code">{{ status?.dataFolder }}</p>
