@@ -53,6 +53,10 @@ export class Store {
     return this.connection.committed()
   }
 
+  checkRoom(): void {
+    this.connection.checkRoom()
+  }
+
   close(): void {
     this.connection.close()
   }

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { RouterView, useRoute } from 'vue-router'
+import DataBanner from '../settings/DataBanner.vue'
 import LabBanners from './LabBanners.vue'
 import NavigationRail from './NavigationRail.vue'
 import RecoveryBanners from './RecoveryBanners.vue'
@@ -18,6 +19,7 @@ const { data: status } = useLive('lab.status', ['jobs', 'nodes', 'members'])
       <main>
         <RecoveryBanners :status="status" />
         <LabBanners :status="status" :settings="settings" />
+        <DataBanner />
         <RouterView :key="route.path" />
       </main>
     </div>

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus } from 'node:os'
 import { TestLab } from '../lab/lab'
 import { agent } from './agent'
+import { backups } from './backups'
 import { files } from './files'
 import { history } from './history'
 import { jobs } from './jobs'
@@ -11,7 +12,7 @@ import { scheduler } from './scheduler'
 import { sweeps } from './sweeps'
 import { window } from './window'
 
-const parts = { jobs, files, sweeps, logs, agent, scheduler, queues, history, window }
+const parts = { jobs, files, sweeps, logs, agent, scheduler, queues, history, backups, window }
 const chosen = process.argv.slice(2)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)

@@ -2,10 +2,13 @@ import { _electron } from '@playwright/test'
 import { PROJECT } from './lab'
 
 /** Starts the real app on the lab's data folder. Whatever goes wrong in its page is added to `errors`. */
-export async function launchApp(lab) {
+export async function launchApp(lab, args = []) {
   const { DISPLAY, XAUTHORITY } = process.env
   const flags = process.getuid() === 0 ? ['--no-sandbox'] : []
-  const app = await _electron.launch({ args: [PROJECT, ...flags], env: { ...lab.env, DISPLAY, XAUTHORITY } })
+  const app = await _electron.launch({
+    args: [...args, PROJECT, ...flags],
+    env: { ...lab.env, DISPLAY, XAUTHORITY },
+  })
   const child = app.process()
   const exited = new Promise((resolve) => child.once('exit', resolve))
   lab.cleanups.push(() => child.kill() && exited)

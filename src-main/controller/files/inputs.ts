@@ -14,6 +14,7 @@ const PASSING: NoticeCode[] = [
   'channelRefused',
   'hostUnreachable',
   'connectionRefused',
+  'dataDiskLow',
 ]
 
 export const isPassing = (error: unknown): boolean => PASSING.includes(problemOf(error).code)

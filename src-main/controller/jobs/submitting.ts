@@ -120,6 +120,7 @@ function saveStages({ context: { store } }: Lab, job: Job, stages: NewStage[]): 
 
 export function submit(call: Call, input: Submission): { id: number } | Promise<{ id: number }> {
   const { lab, caller, audit } = call
+  lab.context.store.checkRoom()
   return whenAdmitted(
     call,
     () => admitted(call, input),
