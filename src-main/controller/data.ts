@@ -9,6 +9,8 @@ export interface DataKeeper {
   /** Replaces the one listener, which is told when the view changes. */
   watch(listener: () => void): void
   backUp(): Promise<Backup>
+  /** After a change that a restore should not do without. */
+  backUpSoon(): void
   plan(name: string | undefined): Promise<RestorePlan>
   restore(name: string | undefined, actor: string): Promise<RestorePlan>
   diagnostics(lab: object | null): Promise<string>

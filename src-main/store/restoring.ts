@@ -3,10 +3,9 @@
 import { existsSync } from 'node:fs'
 import { mkdir, rename } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import Sqlite, { type Database } from 'better-sqlite3'
+import type { Database } from 'better-sqlite3'
 import type { Backup, RestorePlan } from '../model/backups'
-import { causeOf, notice, Refusal } from '../model/notices'
-import type { Recovery } from '../model/recovery'
+import { causeOf, Refusal } from '../model/notices'
 import { syncFolder } from './archive-file'
 import { archivesIn } from './archives'
 import { namesIn, type BackupShelf } from './backup-shelf'
@@ -14,6 +13,7 @@ import { copyDatabase, removeDatabase, SUFFIXES } from './copying'
 import { isDamage } from './failures'
 import { versionOf } from './migrations'
 import { checkWhole, reading, readingAside } from './reading'
+import { markRestored } from './restored'
 
 const NEXT = 'next-'
 
@@ -54,45 +54,6 @@ export async function planRestore(
     }
   } catch (error) {
     throw failureOf(error, backup)
-  }
-}
-
-/** The other backups count too, since they may know more than is left of a damaged database. */
-function lastJobId(shelf: BackupShelf): number {
-  const files = [shelf.database, ...shelf.list().map((backup) => shelf.fileOf(backup))]
-  const queries = [`SELECT seq FROM sqlite_sequence WHERE name = 'jobs'`, 'SELECT max(id) FROM jobs']
-  const ask = (file: string, sql: string) => {
-    try {
-      return Number(reading(file, (database) => database.prepare(sql).pluck().get()) ?? 0)
-    } catch {
-      return 0
-    }
-  }
-  const ids = files.flatMap((file) => queries.map((sql) => ask(file, sql)))
-  return Math.max(0, ...ids.filter(Number.isSafeInteger))
-}
-
-function markRestored(file: string, shelf: BackupShelf, backup: Backup, actor: string): void {
-  const recovery: Recovery = { backupAt: backup.at }
-  const change = notice('backupRestored', { name: backup.name })
-  const [now, lastId] = [shelf.now(), lastJobId(shelf)]
-  const database = new Sqlite(file, { fileMustExist: true })
-  const run = (sql: string, ...values: unknown[]) => database.prepare(sql).run(...values)
-  try {
-    database.pragma('synchronous = FULL')
-    database.pragma('fullfsync = ON')
-    database.transaction(() => {
-      run(`INSERT OR REPLACE INTO documents VALUES ('recovery', ?)`, JSON.stringify(recovery))
-      run('INSERT INTO audit (at, actor, change) VALUES (?, ?, ?)', now, actor, JSON.stringify(change))
-      run(`DELETE FROM sqlite_sequence WHERE name = 'jobs'`)
-      run(`INSERT INTO sqlite_sequence VALUES ('jobs', CAST(? AS INTEGER))`, lastId)
-      // Every snapshot starts its days afresh, known to the backup or not: the replaced database may need it.
-      const adopt = `INSERT INTO archives (id, files, bytes, usedAt, stamps) VALUES (?, 0, 0, ?, x'')
-        ON CONFLICT DO UPDATE SET usedAt = excluded.usedAt`
-      for (const id of archivesIn(shelf.dataFolder)) run(adopt, id, now)
-    })()
-  } finally {
-    database.close()
   }
 }
 

@@ -36,6 +36,7 @@ export class Keeper implements DataKeeper {
   private failure: { at: number; why: Notice } | undefined
   /** Since the last backup. What came before this process is not known. */
   private hasChanged = true
+  private isDue = false
   private listener = () => {}
   private cancelLook: Cancel = () => {}
 
@@ -62,6 +63,10 @@ export class Keeper implements DataKeeper {
 
   noteChange(): void {
     this.hasChanged = true
+  }
+
+  backUpSoon(): void {
+    this.isDue = true
   }
 
   /** Makes backups as they fall due, until `pause`. */
@@ -145,11 +150,12 @@ export class Keeper implements DataKeeper {
     await this.guarded(() => checkPresent(this.shelf.database))
     if (this.failure && Math.abs(now - this.failure.at) < RETRY_MS) return
     const last = this.shelf.list().find((backup) => isOwnCopy(backup) && backup.at <= now)
-    if (!last || now - last.at >= (this.hasChanged ? HOUR_MS : DAY_MS)) await this.make('automatic')
+    if (this.isDue || !last || now - last.at >= (this.hasChanged ? HOUR_MS : DAY_MS))
+      await this.make('automatic')
   }
 
   private async make(kind: BackupKind): Promise<Backup> {
-    this.hasChanged = false
+    this.hasChanged = this.isDue = false
     const backup = await this.guarded(() => this.shelf.make(kind))
     this.failure = undefined
     this.listener()

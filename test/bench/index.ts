@@ -10,9 +10,10 @@ import { printHeader } from './measure'
 import { queues } from './queues'
 import { scheduler } from './scheduler'
 import { sweeps } from './sweeps'
+import { wake } from './wake'
 import { window } from './window'
 
-const parts = { jobs, files, sweeps, logs, agent, scheduler, queues, history, backups, window }
+const parts = { jobs, wake, files, sweeps, logs, agent, scheduler, queues, history, backups, window }
 const chosen = process.argv.slice(2)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)

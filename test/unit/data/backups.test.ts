@@ -8,6 +8,7 @@ import { MIGRATIONS } from '../../../src-main/store/migrations'
 import { answerUnattended } from '../../../src-main/transports/unattended'
 import { digestsOf } from '../../lab/damage'
 import { HostedLab } from '../../lab/hosted-lab'
+import { nodeRecord } from '../../lab/virtual-lab'
 
 test('backups fall due by the time of day, across restarts, and only daily while nothing changes', async () => {
   const lab = await HostedLab.open()
@@ -89,7 +90,7 @@ test('a restore says what it drops, keeps sessions and ids, and can itself be un
   await lab.call('jobs.cancel', { ids: [await lab.submit()] })
   await lab.call('members.add', { name: 'grace' })
   const topics = []
-  lab.client.onEvent((event) => topics.push(...event.topics))
+  lab.client.onEvent((event) => topics.push(...(event.topics ?? [])))
   const waiting = lab.call('jobs.wait', { ids: [2] }).catch(({ problem }) => problem.code)
 
   const plan = await lab.call('backups.restore', { dryRun: true })
@@ -165,4 +166,31 @@ test('a restore in a busy lab is answered, and no id is handed out twice', async
   await lab.call('backups.restore').finally(() => (isBusy = false))
   await submitting
   expect([...new Set(ids.flat())]).toEqual(ids.flat())
+})
+
+test('a restore keeps nodes that were added since, drains those that were removed, and holds what is too old to ask about', async () => {
+  const lab = await HostedLab.open()
+  const saveNodes = (...nodes) => {
+    const { store } = lab.hosted.running
+    for (const { id } of store.nodes()) store.deleteNode(id)
+    for (const [id, name] of nodes) store.saveNode({ ...nodeRecord(name), id, lost: true })
+  }
+  saveNodes(['1', 'kept'], ['2', 'gpu'])
+  const id = await lab.submit()
+  const { name } = await lab.call('backups.make')
+  saveNodes(['1', 'kept'], ['3', 'gpu'], ['4', 'new'])
+
+  await lab.call('backups.restore', { name })
+  const nodes = lab.query('SELECT record FROM nodes ORDER BY id').map((record) => JSON.parse(record))
+  expect(nodes.map(({ name, draining = false }) => [name, draining])).toEqual([
+    ['kept', false],
+    ['gpu', true],
+    ['gpu-3', false],
+    ['new', false],
+  ])
+  expect((await lab.call('jobs.show', { id })).held).toBe(false)
+
+  lab.aheadMs += 91 * DAY_MS
+  await lab.call('backups.restore', { name })
+  expect((await lab.call('jobs.show', { id })).held).toBe(true)
 })

@@ -1,5 +1,7 @@
 import type { Backup, BackupKind, RestorePlan } from '../../../model/backups'
 import type { DataAuditEntries, DataNotices } from '../../../model/data-notices'
+import { LAUNCH_RECORD_DAYS } from '../../../model/recovery'
+import { DAY_MS } from '../../../model/retention'
 import { formatBytes, formatDuration } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { count } from './jobs'
@@ -58,6 +60,10 @@ export function restoreInWords({ backup, dropped, jobsWithoutFiles }: RestorePla
     `Going back to it drops ${losses}.`,
     jobsWithoutFiles > 0 &&
       `The attached folders of ${count(jobsWithoutFiles, 'unfinished job')} in it are no longer kept, so no more of their tasks can start.`,
+    now - backup.at > LAUNCH_RECORD_DAYS * DAY_MS
+      ? 'It is older than the nodes’ record of what they ran, so its unfinished jobs are put on hold for you to judge.'
+      : 'Its unfinished jobs are held until every node has said what it ran since.',
+    'You confirm the members again. Nodes that were added since stay, and those that were removed come back drained.',
     'The present database is kept. Unless it is damaged, you can return to it in the same way.',
   ].filter((paragraph) => paragraph !== false)
 }
