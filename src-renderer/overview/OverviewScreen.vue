@@ -41,7 +41,7 @@ const room = computed(() => {
       <AddNodeForm />
     </section>
     <template v-else>
-      <FirstJob v-if="!status.hasJobs" />
+      <FirstJob v-if="!status.hasJobs && status.readyNodes > 0" />
       <div class="columns">
         <FreeRoom :room="room" />
         <HoldersTable :room="room" />
