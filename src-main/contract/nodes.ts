@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MAX_TAKE_BACK_SECONDS } from '../model/node'
 import type { Notice } from '../model/notices'
+import type { ConfiguredHost } from '../model/onboarding'
 import { formatDuration } from '../model/units'
 import { DAY_MINUTES, isTimeZone } from '../model/working-hours'
 import { between, cpuMilli, memoryMiB, named, nothing, path, rate, text } from './schemas'
@@ -31,6 +32,9 @@ const offer = {
 /** Onboarding events carry the caller's `ticket`. Questions are asked only of an `interactive` caller. */
 const conversation = { ticket: text.default(''), interactive: z.boolean().default(false) }
 
+/** Several are separated by commas. */
+const fingerprints = z.string().max(32_768)
+
 export const nodeInputs = {
   'nodes.list': nothing,
   'nodes.show': named,
@@ -40,16 +44,23 @@ export const nodeInputs = {
     port: between(1, 65_535).optional(),
     keyFile: path.optional(),
     sshConfig: path.optional(),
-    fingerprint: text.optional(),
+    fingerprint: fingerprints.optional(),
     name: text.optional(),
     folder: path.optional(),
+    /** Calls that name the same batch share what the admin types, and a jump host's failure. */
+    batch: text.optional(),
     ...offer,
     ...conversation,
   }),
-  'nodes.answer': z.strictObject({ ticket: text, answer: text.nullable() }),
+  'nodes.answer': z.strictObject({
+    ticket: text,
+    answer: text.nullable(),
+    share: z.boolean().optional(),
+    remember: z.boolean().optional(),
+  }),
   'nodes.abandon': z.strictObject({ ticket: text }),
   'nodes.reconnect': named.extend({
-    fingerprint: text.optional(),
+    fingerprint: fingerprints.optional(),
     keyFile: path.optional(),
     ...conversation,
   }),
@@ -71,6 +82,7 @@ export interface NodeResults {
   'nodes.list': NodeView[]
   'nodes.show': NodeDetail
   'nodes.add': { name: string; warnings: Notice[] }
+  'nodes.sshHosts': ConfiguredHost[]
   'nodes.remove': { leftBehind: string | null; reached: boolean }
   'nodes.folders': { path: string; folders: string[] }
 }

@@ -1,12 +1,13 @@
 import type { LabEvent } from '../contract/api'
 import { Refusal } from '../model/notices'
-import type { Question } from '../model/onboarding'
+import type { Answer, Question } from '../model/onboarding'
 import type { Conversation } from '../nodes/connector'
 
 interface Open {
   ticket: string
   abandoned: boolean
-  reply?: (answer: string | null) => void
+  batch?: { name: string }
+  reply?: (answer: Answer | null) => void
 }
 
 /** Carries one client's onboarding steps and questions, which no other client sees or can answer. */
@@ -16,12 +17,15 @@ export class Conversations {
   constructor(private readonly emit: (event: LabEvent) => void) {}
 
   async hold<T>(
-    { ticket, interactive }: { ticket: string; interactive: boolean },
+    { ticket, interactive, batch: name }: { ticket: string; interactive: boolean; batch?: string },
     work: (conversation: Conversation) => Promise<T>,
   ): Promise<T> {
-    const open: Open = { ticket, abandoned: false }
+    const batch = name
+      ? ([...this.open].find((open) => open.batch?.name === name)?.batch ?? { name })
+      : undefined
+    const open: Open = { ticket, batch, abandoned: false }
     const ask = (question: Question) =>
-      new Promise<string | null>((resolve) => {
+      new Promise<Answer | null>((resolve) => {
         if (open.abandoned) return resolve(null)
         open.reply = resolve
         this.emit({ type: 'question', ticket, question })
@@ -32,13 +36,13 @@ export class Conversations {
     }
     this.open.add(open)
     try {
-      return await work({ ask: interactive ? ask : undefined, onStep })
+      return await work({ ask: interactive ? ask : undefined, onStep, batch })
     } finally {
       this.open.delete(open)
     }
   }
 
-  answer(ticket: string, answer: string | null): void {
+  answer(ticket: string, answer: Answer | null): void {
     for (const open of this.open) if (open.ticket === ticket) open.reply?.(answer)
   }
 

@@ -1,3 +1,12 @@
+import { safeStorage } from 'electron'
 import type { Keychain } from '../nodes/ssh/keychain'
 
-export const systemKeychain = (): Keychain | undefined => undefined
+/** Without a keyring, Electron on Linux "encrypts" with a password that is the same everywhere. */
+const isPretence = () =>
+  process.platform === 'linux' && ['basic_text', 'unknown'].includes(safeStorage.getSelectedStorageBackend())
+
+export const systemKeychain = (): Keychain => ({
+  isAvailable: () => !isPretence() && safeStorage.isEncryptionAvailable(),
+  seal: (text) => safeStorage.encryptString(text),
+  open: (sealed) => safeStorage.decryptString(Buffer.from(sealed)),
+})

@@ -12,7 +12,17 @@ export interface NodeErrors {
   hostUnreachable: Host
   connectionLost: { detail: string }
   notSsh: Host & { detail: string }
-  proxyUnsupported: Host
+  localNetworkBlocked: Host
+  jumpForbids: Host & { jump: string }
+  jumpLoop: Host
+  proxyFailed: Host & { detail: string }
+  proxyRefused: Host & { detail: string }
+  unsafeName: { text: string }
+  sshMissing: Host
+  sshFailed: Host & { detail: string }
+  badRange: { text: string }
+  tooManyTargets: { most: number }
+  noTargets: None
   hostKeyUnknown: Host & { fingerprint: string }
   hostKeyChanged: Host & { fingerprint: string }
   knownHostsDiffers: Host & { fingerprint: string; file: string }
@@ -20,7 +30,15 @@ export interface NodeErrors {
   loginRefused: Host & { user: string }
   passwordNeeded: Host & { user: string }
   wrongPassword: Host & { user: string }
-  ownKeyRefused: Host
+  loginStalled: Host
+  codeNeeded: Host
+  wrongCode: Host & { user: string }
+  passwordForgotten: Host & { user: string }
+  codeAtEachLogin: Host
+  secretInMemory: Host & { secret: 'password' | 'passphrase' }
+  agentLacksKey: None
+  puttyKey: { file: string }
+  keyNotLoaded: { file: string; detail: string }
   unreadableFile: { file: string; detail: string }
   badKeyFile: { file: string }
   passphraseNeeded: { file: string }
@@ -69,11 +87,29 @@ export interface NodeConditions {
   cardUnknown: None
 }
 
-/** Trying these again would not help, and could get the account banned. */
-export const NEEDS_THE_ADMIN: string[] = [
-  'hostKeyChanged',
+/** A server has turned Labyard away, and may ban the account if it insists. */
+export const LOGIN_FAILURES: string[] = [
   'loginRefused',
-  'passphraseNeeded',
-  'badKeyFile',
-  'declaredLost',
+  'passwordNeeded',
+  'wrongPassword',
+  'wrongCode',
+  'loginStalled',
+  'proxyRefused',
+  'keyNotLoaded',
 ] satisfies (keyof NodeErrors)[]
+
+/** Trying these again would not help. */
+export const NEEDS_THE_ADMIN: string[] = [
+  ...LOGIN_FAILURES,
+  ...([
+    'hostKeyChanged',
+    'passphraseNeeded',
+    'passwordForgotten',
+    'codeNeeded',
+    'badKeyFile',
+    'agentLacksKey',
+    'puttyKey',
+    'sshMissing',
+    'declaredLost',
+  ] satisfies (keyof NodeErrors)[]),
+]

@@ -1,23 +1,12 @@
 import type { Card } from './gpu'
+import type { Identity } from './identity'
+import type { SshAddress } from './login'
 import type { Logout } from './logout'
 import { Refusal } from './notices'
 import type { Resources } from './resources'
 import type { WorkingHours } from './working-hours'
 
 export type NodeState = 'ready' | 'unreachable' | 'draining' | 'paused' | 'unhealthy'
-
-/** How Labyard logs in without anyone present. No secret is part of it. */
-export type Login =
-  { kind: 'ownKey' } | { kind: 'agent'; socket?: string } | { kind: 'keyFile'; file: string }
-
-export interface SshAddress {
-  host: string
-  port: number
-  user: string
-  /** The pinned public key, in base 64. */
-  hostKey: string
-  login: Login
-}
 
 /** What an admin chooses. Without `cpuMilli` or `memoryMiB`, the offer follows the machine. */
 export interface NodeSettings {
@@ -57,6 +46,8 @@ export interface LabNode {
   name: string
   /** Null for this computer. */
   ssh: SshAddress | null
+  /** As of the last login that an admin made. */
+  identity?: Identity
   home: string
   machine: Machine
   settings: NodeSettings
@@ -128,7 +119,3 @@ export function checkOffer(settings: NodeSettings, { cores, memoryMiB }: Machine
   if ((settings.reserveMemoryMiB ?? 0) >= memoryMiB)
     throw new Refusal('reserveTakesAll', { resource: 'memoryMiB', amount: memoryMiB }, 'reserveMemoryMiB')
 }
-
-/** Two nodes in one place would be one machine counted twice, whatever their accounts. */
-export const placeOf = (ssh: { host: string; port: number } | null): string =>
-  ssh ? `${ssh.host.toLowerCase()} ${ssh.port}` : 'this computer'

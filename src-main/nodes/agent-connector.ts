@@ -1,24 +1,24 @@
 import { hash } from 'node:crypto'
 import { isIP } from 'node:net'
 import { join } from 'node:path'
+import type { Identity, Whereabouts } from '../model/identity'
+import { placeOf } from '../model/login'
 import type { Logout } from '../model/logout'
 import { nameFrom } from '../model/names'
-import { checkOffer, DEFAULT_FOLDER, placeOf, rootOf, type LabNode, type SshAddress } from '../model/node'
+import { checkOffer, DEFAULT_FOLDER, rootOf, type LabNode } from '../model/node'
 import { Refusal } from '../model/notices'
 import type { Ask } from '../model/onboarding'
 import { AgentExecutor } from './agent/agent-executor'
 import { AgentChannel } from './agent/channel'
-import { check, install } from './agent/installation'
+import { check, identify, install } from './agent/installation'
 import { withOverflow, type Link } from './agent/shell'
-import type { Connector, Conversation, NewMachine, Whereabouts } from './connector'
+import type { Connector, Conversation, NewMachine } from './connector'
 import type { Executor, ExecutorEvents } from './executor'
-import { localLink } from './local-link'
 import { arrangeForLogout, tryLogout } from './logout'
-import { defaultDestination, resolveDestination, type Destination } from './ssh/destination'
-import { labelOf } from './ssh/handshake'
+import { NodeLogins, type AdminLogin } from './node-logins'
+import { renewedRoute, resolveRoute, type Route } from './ssh/destination'
 import type { Keychain } from './ssh/keychain'
-import { OwnKey } from './ssh/keys'
-import { firstLogin, returningLogin, type LoginOptions } from './ssh/login'
+import { configuredHosts } from './ssh/ssh-config'
 import { runTestJob } from './test-job'
 
 const IGNORE_EVENTS: ExecutorEvents = { onEnded() {}, onAsked() {}, onDisconnected() {} }
@@ -34,53 +34,65 @@ async function withChannel<T>(link: Link, work: (channel: AgentChannel) => Promi
   }
 }
 
-/** Reaches real machines, and keeps the agent and Labyard's key on them. */
+const placeAtEndOf = (route: Route | null) =>
+  route && { ...route.node.endpoint, via: route.via.map(({ endpoint }) => endpoint) }
+
+/** The same each time, so that a second try takes over whatever a broken first one left. */
+function idFor({ labId, takenIds }: NewMachine, route: Route | null): string {
+  let id = [labId, placeOf(placeAtEndOf(route)), route?.node.endpoint.user].join()
+  // A node that has moved keeps the id of its former place.
+  do id = hash('sha256', id).slice(0, 10)
+  while (takenIds.includes(id))
+  return id
+}
+
+/** Reaches real machines, and keeps the agent on them. */
 export class AgentConnector implements Connector {
   readonly canUseThisComputer = process.platform === 'linux'
-  private readonly ownKey: OwnKey
-  private keyEdits: Promise<unknown> = Promise.resolve()
+  readonly configuredHosts = configuredHosts
+  private readonly logins: NodeLogins
+  private readonly identities = new Map<string, Identity>()
 
   constructor(
     private readonly dataFolder: string,
-    readonly keychain?: Keychain,
+    keychain?: Keychain,
   ) {
-    this.ownKey = new OwnKey(dataFolder)
+    this.logins = new NodeLogins(dataFolder, keychain)
   }
 
   async onboard(
     machine: NewMachine,
-    { ask, onStep }: Conversation,
+    { ask, onStep, batch }: Conversation,
     claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode> {
-    const { target } = machine
+    const { target, port, sshConfig, keyFile, fingerprint } = machine
     onStep('connect')
     if (target === null && !this.canUseThisComputer)
       throw new Refusal('notLinux', { system: process.platform })
-    const destination = target === null ? null : await resolveDestination(target, machine)
-    claim({ ssh: destination })
-    // The same each time, so that a second try takes over whatever a broken first one left.
-    const id = hash('sha256', [machine.labId, placeOf(destination), destination?.user].join()).slice(0, 10)
-    const { link, ssh } = destination
-      ? await this.logIn(destination, { ...machine, ask })
-      : { link: localLink, ssh: null }
+    const source = target === null ? undefined : { target, port, sshConfig }
+    const route = source ? await resolveRoute(source) : null
+    claim({ ssh: placeAtEndOf(route) })
+    const id = idFor(machine, route)
+    const login = await this.logins.forAdmin(id, route, source, { keyFile, fingerprint, ask, batch })
 
-    return withChannel(link, async (channel) => {
+    return this.during(login, async (channel) => {
       onStep('check')
-      const { hostname, home, bootId } = await check(channel)
-      claim({ ssh, bootId })
-      const folder = machine.settings.folder ?? (ssh ? DEFAULT_FOLDER : join(this.dataFolder, 'node'))
+      const [{ hostname, home }, identity] = await Promise.all([check(channel), identify(channel)])
+      claim({ ssh: login.address, identity })
+      const folder = machine.settings.folder ?? (route ? DEFAULT_FOLDER : join(this.dataFolder, 'node'))
       const settings = { ...machine.settings, folder }
       const root = rootOf({ id, home, settings })
-      const isNamed = destination && !isIP(destination.alias) && destination.alias !== 'localhost'
-      const name = nameFrom((isNamed ? destination.alias : hostname).replace(/\..*/, ''), 'node')
+      const alias = route?.node.alias
+      const isNamed = alias && !isIP(alias) && alias !== 'localhost'
+      const name = nameFrom((isNamed ? alias : hostname).replace(/\..*/, ''), 'node')
 
       onStep('deploy')
       let executor: AgentExecutor | undefined
       try {
-        await this.authorize(channel, id, ssh)
+        const ssh = await login.settle(channel)
         // Closing this executor must leave the link open, in case there is something to undo.
         executor = await AgentExecutor.attach(
-          withOverflow({ ...link, close() {} }, () => this.linkTo({ ssh })),
+          withOverflow(login.link, () => this.logins.linkTo({ id, ssh })),
           channel,
           { root, cards: [] },
           IGNORE_EVENTS,
@@ -95,6 +107,7 @@ export class AgentConnector implements Connector {
           id,
           name,
           ssh,
+          identity,
           home,
           machine: reading.machine,
           settings,
@@ -104,7 +117,7 @@ export class AgentConnector implements Connector {
         }
       } catch (error) {
         // Outputs that were kept when this node was once removed must survive.
-        await this.takeOff(channel, { id, ssh }, [root], 'keep').catch(() => {
+        await this.takeOff(channel, { id, ssh: login.address }, [root], 'keep').catch(() => {
           throw new Refusal('onboardingCut', { folder: root })
         })
         throw error
@@ -116,24 +129,28 @@ export class AgentConnector implements Connector {
 
   async renewLogin(
     node: LabNode,
-    given: { fingerprint?: string; keyFile?: string },
-    ask: Ask | undefined,
+    given: { fingerprint?: string; keyFile?: string; ask: Ask | undefined },
+    claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode> {
-    if (!node.ssh) return node
-    const options = { ...given, pinnedKey: node.ssh.hostKey, ask }
-    const { link, ssh } = await this.logIn(defaultDestination(node.ssh), options)
-    return withChannel(link, async (channel) => {
-      const { home } = await check(channel)
-      await this.authorize(channel, node.id, ssh)
-      return { ...node, ssh, home }
+    const former = node.ssh
+    if (!former) return node
+    const login = await this.logins.forAdmin(node.id, await renewedRoute(former), former.source, {
+      ...given,
+      former,
+    })
+    return this.during(login, async (channel) => {
+      const [{ home }, identity] = await Promise.all([check(channel), identify(channel)])
+      claim({ ssh: login.address, identity })
+      return { ...node, ssh: await login.settle(channel), home, identity }
     })
   }
 
   async connect(node: LabNode, events: ExecutorEvents): Promise<Executor> {
-    const link = withOverflow(await this.linkTo(node), () => this.linkTo(node))
+    const link = withOverflow(await this.logins.linkTo(node), () => this.logins.linkTo(node))
     let channel: AgentChannel | undefined
     try {
       channel = await AgentChannel.open(link)
+      this.identities.set(node.id, await identify(channel))
       return await AgentExecutor.attach(
         link,
         channel,
@@ -147,14 +164,22 @@ export class AgentConnector implements Connector {
     }
   }
 
-  forgetFailures(): void {}
+  identityOf(node: LabNode): Identity | undefined {
+    return this.identities.get(node.id) ?? node.identity
+  }
+
+  forgetFailures(): void {
+    this.logins.forgetFailures()
+  }
 
   tryLogout(node: LabNode): Promise<Logout> {
-    return tryLogout(node, async (work) => withChannel(await this.linkTo(node), work))
+    // Logging out would cost another code.
+    if (node.ssh?.asks === 'code') return Promise.resolve(node.logout)
+    return tryLogout(node, async (work) => withChannel(await this.logins.linkTo(node), work))
   }
 
   async relocate(node: LabNode, formerRoot: string): Promise<void> {
-    await withChannel(await this.linkTo(node), async (channel) => {
+    await withChannel(await this.logins.linkTo(node), async (channel) => {
       await install(channel, rootOf(node))
       await channel.text('uninstall', formerRoot, 'keep')
     })
@@ -162,46 +187,39 @@ export class AgentConnector implements Connector {
 
   async uninstall(node: LabNode, outputs: 'keep' | 'delete'): Promise<void> {
     const roots = [rootOf(node), ...node.formerRoots]
-    await withChannel(await this.linkTo(node), (channel) => this.takeOff(channel, node, roots, outputs))
+    let isLeaving = node.lost
+    try {
+      await withChannel(await this.logins.linkTo(node), (channel) =>
+        this.takeOff(channel, node, roots, outputs),
+      )
+      isLeaving = true
+    } finally {
+      if (isLeaving) {
+        this.logins.forget(node)
+        this.identities.delete(node.id)
+      }
+    }
   }
 
-  private async linkTo({ ssh }: Pick<LabNode, 'ssh'>): Promise<Link> {
-    return ssh ? returningLogin(ssh, this.ownKey) : localLink
-  }
-
-  private async logIn(
-    destination: Destination,
-    options: LoginOptions,
-  ): Promise<{ link: Link; ssh: SshAddress }> {
-    const { link, hostKey, login = { kind: 'ownKey' } } = await firstLogin(destination, options, this.ownKey)
-    const { host, port, user } = destination
-    return { link, ssh: { host, port, user, hostKey, login } }
-  }
-
-  private async authorize(channel: AgentChannel, nodeId: string, ssh: SshAddress | null): Promise<void> {
-    if (ssh?.login.kind !== 'ownKey') return
-    await this.editKeys(channel, 'authorize', nodeId)
-    const proof = await returningLogin(ssh, this.ownKey).catch((error: unknown) => {
-      const refused = error instanceof Refusal && error.problem.code === 'loginRefused'
-      throw refused ? new Refusal('ownKeyRefused', { host: labelOf(ssh) }) : error
-    })
-    proof.close()
+  private async during(
+    login: AdminLogin,
+    work: (channel: AgentChannel) => Promise<LabNode>,
+  ): Promise<LabNode> {
+    let node: LabNode | undefined
+    try {
+      return (node = await withChannel(login.link, work))
+    } finally {
+      login.end(node !== undefined)
+    }
   }
 
   private async takeOff(
     channel: AgentChannel,
-    { id, ssh }: Pick<LabNode, 'id' | 'ssh'>,
+    node: Pick<LabNode, 'id' | 'ssh'>,
     roots: string[],
     outputs: string,
   ): Promise<void> {
     for (const root of roots) await channel.text('uninstall', root, outputs)
-    if (ssh && this.ownKey.exists()) await this.editKeys(channel, 'revoke', id)
-  }
-
-  /** One at a time, because nodes may share the file. */
-  private editKeys(channel: AgentChannel, edit: 'authorize' | 'revoke', nodeId: string): Promise<unknown> {
-    const done = this.keyEdits.then(() => channel.text(edit, this.ownKey.authorizedLine(nodeId)))
-    this.keyEdits = done.catch(() => {})
-    return done
+    await this.logins.revokeKey(channel, node)
   }
 }

@@ -1,3 +1,4 @@
+import type { Identity, Whereabouts } from '../model/identity'
 import type { Logout } from '../model/logout'
 import type { LabNode, NodeSettings } from '../model/node'
 import type { Ask, OnboardingStep } from '../model/onboarding'
@@ -5,6 +6,7 @@ import type { Executor, ExecutorEvents } from './executor'
 
 export interface NewMachine {
   labId: string
+  takenIds: string[]
   /** Null for this computer. */
   target: string | null
   port?: number
@@ -19,11 +21,16 @@ export interface Conversation {
   ask: Ask | undefined
   /** Throws if the admin has given up meanwhile. */
   onStep: (step: OnboardingStep) => void
+  /** The same object for machines that are added together. */
+  batch?: object
 }
 
-export interface Whereabouts {
-  ssh: { host: string; port: number; hostKey?: string } | null
-  bootId?: string
+export interface ListedHost {
+  alias: string
+  host: string
+  port: number
+  user: string
+  via: string | null
 }
 
 /** How the controller reaches machines. */
@@ -38,14 +45,17 @@ export interface Connector {
     conversation: Conversation,
     claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode>
-  /** Logs in afresh to a node whose host key or accepted keys have changed. */
+  /** Logs in afresh, as the SSH configuration now says. `claim` throws if that leads to another node. */
   renewLogin(
     node: LabNode,
-    given: { fingerprint?: string; keyFile?: string },
-    ask: Ask | undefined,
+    given: { fingerprint?: string; keyFile?: string; ask: Ask | undefined },
+    claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode>
+  configuredHosts(sshConfig: string | undefined): Promise<ListedHost[]>
+  /** As of its latest connection. */
+  identityOf(node: LabNode): Identity | undefined
   connect(node: LabNode, events: ExecutorEvents): Promise<Executor>
-  /** The network has changed, so whatever failed a moment ago may be tried again at once. */
+  /** The network has changed, so whatever failed a moment ago may be tried again at once. A refused login is not. */
   forgetFailures(): void
   /** Finds out what a logout does to the node's tasks. Labyard must have no other connection to it. */
   tryLogout(node: LabNode): Promise<Logout>

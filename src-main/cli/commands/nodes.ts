@@ -1,55 +1,17 @@
-import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { DEFAULT_FOLDER } from '../../model/node'
-import { parsePort } from '../../model/onboarding'
 import { formatCpus, formatMemory } from '../../model/units'
 import { converse } from '../conversation'
-import { parsedBy, runsWithController, table, worded } from '../run'
+import { runsWithController, table, worded } from '../run'
+import { addNodeAddCommands, withLoginOptions, type LoginOptions } from './node-add'
 import { addNodeCareCommands } from './node-care'
 import { settingsFrom, withOfferOptions, type OfferOptions } from './node-options'
-
-interface AddOptions extends OfferOptions {
-  local?: boolean
-  name?: string
-  port?: number
-  key?: string
-  sshConfig?: string
-  fingerprint?: string
-}
-
-/** The controller has another current folder than this command. */
-const absolute = (file: string): string => (file.startsWith('~') ? file : resolve(file))
-
-function addAddCommand(node: Command): void {
-  const add = withOfferOptions(node.command('add').description('add a machine'))
-    .argument('[target]', 'user@host:port, or an SSH alias')
-    .option('--local', 'add this computer')
-    .option('--name <name>', 'default: its host name')
-    .option('--port <port>', 'default: 22', parsedBy(parsePort))
-    .option('--key <file>', 'the private key to log in with', absolute)
-    .option('--ssh-config <file>', 'default: ~/.ssh/config', absolute)
-    .option('--fingerprint <SHA256:…>', 'the host key to expect, for a host in no known_hosts file')
-    .hook('preAction', (self) => {
-      if (self.args.length > 0 === Boolean(self.opts<AddOptions>().local))
-        self.error('error: give either a target or --local')
-    })
-
-  runsWithController(add, async (client, target: string | undefined, options: AddOptions) => {
-    const { name, port, sshConfig, fingerprint } = options
-    const added = await client.call('nodes.add', {
-      ...{ target: target ?? null, name, port, keyFile: options.key, sshConfig, fingerprint },
-      ...settingsFrom(options),
-      ...converse(client),
-    })
-    return { json: added, text: `Added ${added.name}` }
-  })
-}
 
 export function addNodeCommands(program: Command): void {
   const node = program.command('node').description('add, list, change and remove nodes')
   const ofOne = (name: string, description: string) =>
     node.command(name).description(description).argument('<name>')
-  addAddCommand(node)
+  addNodeAddCommands(node)
 
   runsWithController(node.command('list').description('list the nodes'), async (client) => {
     const nodes = (await client.call('nodes.list', {})).map((view) => ({
@@ -82,10 +44,8 @@ export function addNodeCommands(program: Command): void {
   })
   addNodeCareCommands(ofOne)
 
-  const reconnect = ofOne('reconnect', 'log in afresh')
-    .option('--fingerprint <SHA256:…>', 'accept this new host key')
-    .option('--key <file>', 'the private key to log in with', absolute)
-  runsWithController(reconnect, async (client, name: string, { fingerprint, key }: AddOptions) => {
+  const reconnect = withLoginOptions(ofOne('reconnect', 'log in afresh'), 'accept this new host key')
+  runsWithController(reconnect, async (client, name: string, { fingerprint, key }: LoginOptions) => {
     await client.call('nodes.reconnect', { name, fingerprint, keyFile: key, ...converse(client) })
     return { json: { name }, text: `Connected to ${name}` }
   })

@@ -18,7 +18,8 @@ export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
     audit(notice('nodeAdded', added))
     return { ...added, warnings: warningsOf(lab.fleet.named(added.name)) }
   },
-  'nodes.answer': ({ ticket, answer }, { conversations }) => conversations.answer(ticket, answer),
+  'nodes.answer': ({ ticket, answer: text, ...choices }, { conversations }) =>
+    conversations.answer(ticket, text === null ? null : { text, ...choices }),
   'nodes.abandon': ({ ticket }, { conversations }) => conversations.abandon(ticket),
   async 'nodes.reconnect'(input, { lab, conversations, audit }) {
     await conversations.hold(input, ({ ask }) => lab.nodeAdmin.reconnect(input, ask))
@@ -56,5 +57,5 @@ export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
     return (await node.connected()).listFolders(nodePath(path, node.record.home))
   },
   'nodes.checkLogout': ({ name }, call) => checkLogout(call, name),
-  'nodes.sshHosts'() {},
+  'nodes.sshHosts': ({ sshConfig }, { lab }) => lab.onboarding.configuredHosts(sshConfig),
 }

@@ -1,5 +1,6 @@
 import type { Result } from '../../contract/api'
 import type { ValidInput } from '../../contract/inputs'
+import { withJumpHostsOf, type SshAddress } from '../../model/login'
 import { checkedPlace } from '../../model/names'
 import { checkOffer, rootOf } from '../../model/node'
 import { notice, Refusal } from '../../model/notices'
@@ -8,6 +9,7 @@ import type { Context } from '../context'
 import type { Attempts } from '../jobs/attempts'
 import type { Fleet } from './fleet'
 import type { LiveNode } from './live-node'
+import { refuseTwin } from './twins'
 
 /** What an admin does to a node that is already in the lab. */
 export class NodeAdmin {
@@ -45,12 +47,14 @@ export class NodeAdmin {
   ): Promise<void> {
     const node = this.fleet.named(name)
     await node.whileHeld(async () => {
-      const { ssh, home } = await this.context.connector.renewLogin(
+      const others = this.fleet.all().filter((other) => other !== node)
+      const { ssh, home, identity } = await this.context.connector.renewLogin(
         node.record,
-        { fingerprint, keyFile },
-        ask,
+        { fingerprint, keyFile, ask },
+        (where) => refuseTwin(this.context, others, where),
       )
-      node.save({ ...node.record, ssh, home, lost: false })
+      node.save({ ...node.record, ssh, home, identity, lost: false })
+      if (ssh) this.shareJumpHosts(node, ssh)
       await node.connect()
     })
     if (!node.executor && node.problem) throw Refusal.of(node.problem)
@@ -99,6 +103,16 @@ export class NodeAdmin {
     })
     this.fleet.remove(node)
     return { leftBehind: !reached || (hasOutputs && outputs !== 'delete') ? root : null, reached }
+  }
+
+  /** One confirmed key or one code at a jump host serves every node behind it. */
+  private shareJumpHosts(node: LiveNode, renewed: SshAddress): void {
+    for (const other of this.fleet.all()) {
+      const ssh = other !== node && other.record.ssh && withJumpHostsOf(renewed, other.record.ssh)
+      if (!ssh) continue
+      other.save({ ...other.record, ssh })
+      if (!other.executor && other.problem?.code !== 'connecting') void other.connect()
+    }
   }
 
   private whileIdle(node: LiveNode, work: () => Promise<void>): Promise<void> {

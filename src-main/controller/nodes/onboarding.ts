@@ -1,22 +1,19 @@
 import type { ValidInput } from '../../contract/inputs'
+import { isSameMachine, type Whereabouts } from '../../model/identity'
+import { labelOf, placeOf } from '../../model/login'
 import { checkedName, checkedPlace } from '../../model/names'
-import { placeOf } from '../../model/node'
 import { Refusal } from '../../model/notices'
-import type { Conversation, Whereabouts } from '../../nodes/connector'
+import type { ConfiguredHost } from '../../model/onboarding'
+import type { Conversation } from '../../nodes/connector'
 import type { Context } from '../context'
 import type { Fleet } from './fleet'
 import { withLogoutTried } from './logout'
+import { refuseTwin } from './twins'
 
 interface Arrival {
   name: string | undefined
   target: string
   where?: Whereabouts
-}
-
-/** Another name for the same machine leads to the same SSH server, in the same boot. */
-function isSameMachine(a: Whereabouts, b: Whereabouts): boolean {
-  const server = ({ ssh, bootId }: Whereabouts) => [bootId, ssh?.hostKey, ssh?.port].join()
-  return placeOf(a.ssh) === placeOf(b.ssh) || (a.bootId !== undefined && server(a) === server(b))
 }
 
 /** Brings new machines into the lab, several at once if asked, and never the same one twice. */
@@ -41,7 +38,17 @@ export class Onboarding {
     const arrival: Arrival = { name, target: target ?? 'this computer' }
     this.arrivals.add(arrival)
     try {
-      const machine = { labId: this.labId(), target, port, keyFile, sshConfig, fingerprint, settings }
+      const takenIds = this.fleet.all().map(({ record }) => record.id)
+      const machine = {
+        labId: this.labId(),
+        takenIds,
+        target,
+        port,
+        keyFile,
+        sshConfig,
+        fingerprint,
+        settings,
+      }
       const found = await this.context.connector.onboard(machine, conversation, (where) =>
         this.claim(arrival, where),
       )
@@ -56,16 +63,23 @@ export class Onboarding {
     }
   }
 
+  async configuredHosts(sshConfig: string | undefined): Promise<ConfiguredHost[]> {
+    const hosts = await this.context.connector.configuredHosts(sshConfig)
+    const records = this.fleet.all().map(({ record }) => record)
+    return hosts.map(({ alias, host, port, user, via }) => {
+      const node = records.find(
+        ({ ssh }) => ssh?.source?.target === alias || (!via && placeOf(ssh) === placeOf({ host, port })),
+      )
+      return { alias, address: `${user}@${labelOf({ host, port })}`, via, node: node?.name ?? null }
+    })
+  }
+
   private claim(arrival: Arrival, where: Whereabouts): void {
-    const name =
-      this.fleet
-        .all()
-        .find(({ record, executor }) => isSameMachine(where, { ssh: record.ssh, bootId: executor?.bootId }))
-        ?.record.name ??
-      [...this.arrivals].find(
-        (other) => other !== arrival && other.where && isSameMachine(where, other.where),
-      )?.target
-    if (name !== undefined) throw new Refusal('alreadyAdded', { name }, 'target')
+    refuseTwin(this.context, this.fleet.all(), where)
+    for (const other of this.arrivals) {
+      if (other !== arrival && other.where && isSameMachine(where, { ...other.where, isConnected: true }))
+        throw new Refusal('alreadyAdded', { name: other.target }, 'target')
+    }
     arrival.where = where
   }
 

@@ -1,20 +1,40 @@
+import { hash } from 'node:crypto'
+import type { Identity } from '../../model/identity'
 import { Refusal } from '../../model/notices'
 import { lastLine, type AgentChannel } from './channel'
 import { INSTALLED_SCRIPTS, scriptsVersion } from './scripts'
 
+/** Linux gives this number to the namespace that it boots with. */
+const OUTSIDE_CONTAINERS = 'pid:[4026531836]'
+
+const valuesIn = (lines: string[]) => (key: string) =>
+  lines.filter((line) => line.startsWith(`${key} `)).map((line) => line.slice(key.length + 1))
+
 /** Refuses a machine that the agent cannot work on. */
-export async function check(
-  channel: AgentChannel,
-): Promise<{ hostname: string; home: string; bootId: string }> {
+export async function check(channel: AgentChannel): Promise<{ hostname: string; home: string }> {
   const lines = (await channel.text('check')).split('\n')
-  const values = (key: string) =>
-    lines.filter((line) => line.startsWith(`${key} `)).map((line) => line.slice(key.length + 1))
+  const values = valuesIn(lines)
 
   const [system = ''] = values('system')
   if (system !== 'Linux') throw new Refusal('notLinux', { system })
   if (values('missing').length > 0) throw new Refusal('missingTools', { tools: values('missing') })
   if (lines.includes('unmarkable')) throw new Refusal('cannotMarkTasks', {})
-  return { hostname: values('hostname').join(), home: values('home').join(), bootId: values('boot').join() }
+  return { hostname: values('hostname').join(), home: values('home').join() }
+}
+
+export function parseIdentity(text: string): Identity {
+  const values = valuesIn(text.split('\n'))
+  const digest = (...keys: string[]) => hash('sha256', JSON.stringify(keys.map((key) => values(key).sort())))
+  const isWhole = values('namespace').join() === OUTSIDE_CONTAINERS && values('card').length > 0
+  return {
+    // A namespace's number is given out again, so the start of its first process goes with it.
+    instance: values('boot').join() ? digest('boot', 'namespace', 'init', 'hostname') : undefined,
+    hardware: isWhole ? digest('machine', 'card') : undefined,
+  }
+}
+
+export async function identify(channel: AgentChannel): Promise<Identity> {
+  return parseIdentity((await channel.request('identify')).body.toString())
 }
 
 export async function install(channel: AgentChannel, root: string): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { problemOf } from '../../model/notices'
 
 /** A running `sh` on a node. */
@@ -41,4 +42,23 @@ export function withOverflow(link: Link, connect: () => Promise<Link>): Link {
       link.close()
     },
   }
+}
+
+/** Longer than an idle channel is kept. */
+const PATIENCE_MS = 70_000
+const RETRY_MS = 500
+
+/** For a connection that cannot be made again: a shell waits for a free channel, and closing leaves it open. */
+export function borrowed(link: Link): Link {
+  let isClosed = false
+  async function openShell(): Promise<Shell> {
+    for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(RETRY_MS)) {
+      try {
+        return await link.openShell()
+      } catch (error) {
+        if (problemOf(error).code !== 'channelRefused' || isClosed || Date.now() > deadline) throw error
+      }
+    }
+  }
+  return { openShell, close: () => void (isClosed = true) }
 }

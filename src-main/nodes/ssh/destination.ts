@@ -1,74 +1,147 @@
-import { userInfo } from 'node:os'
-import type { SshAddress } from '../../model/node'
-import { Refusal } from '../../model/notices'
-import { parsePort, parseTarget } from '../../model/onboarding'
+import { homedir, hostname, userInfo } from 'node:os'
+import type { Endpoint, Hop, SshAddress, SystemSsh } from '../../model/login'
+import { problemOf, Refusal } from '../../model/notices'
+import { parsePort, parseTarget, type Target } from '../../model/onboarding'
 import { expandHome } from './files'
-import { sshOptionsFor } from './ssh-config'
+import { withTokens } from './proxy-command'
+import { sshOptionsFor, type Options } from './ssh-config'
 
-export interface Destination {
-  /** The host as it was typed, which may be an alias. */
-  alias: string
-  host: string
-  port: number
-  user: string
-  keyFiles: string[]
+/** One server, as the configuration describes it. */
+export interface Destination extends SystemSsh {
+  endpoint: Endpoint
+  identitiesOnly: boolean
   /** In place of the usual SSH agent, or `none`. */
   agentSocket?: string
   knownHostsFiles: string[]
   /** Its name in those files. */
   knownAs: string
+  /** Only the system's ssh can dial it. */
+  needsSystem: boolean
+  /** The system's ssh has more to log in with: `always`, or where the server offers one of these methods. */
+  systemHelps: string[]
 }
 
-const DEFAULT_KEY_FILES = ['~/.ssh/id_ed25519', '~/.ssh/id_ecdsa', '~/.ssh/id_rsa']
+export interface Route {
+  via: Destination[]
+  node: Destination
+}
 
-/** Where `ssh TARGET` would go. What was typed wins over the configuration file. */
-export async function resolveDestination(
-  text: string,
-  given: { port?: number; sshConfig?: string },
-): Promise<Destination> {
-  const target = parseTarget(text)
+const DEFAULT_KEY_FILES = ['ed25519', 'ecdsa', 'rsa', 'ed25519_sk', 'ecdsa_sk'].map(
+  (type) => `~/.ssh/id_${type}`,
+)
+const MAX_HOPS = 8
+const LONGEST_KEEPALIVE_SECONDS = 15
+
+function destinationFrom(target: Target, option: Options, sshConfig: string | undefined): Destination {
   const alias = target.host
-  const option = await sshOptionsFor(alias, given.sshConfig)
-  if ([...option('proxyjump'), ...option('proxycommand')].some((proxy) => proxy !== 'none')) {
-    throw new Refusal('proxyUnsupported', { host: alias }, 'target')
-  }
+  const setting = (keyword: string) => option(keyword).find((value) => !/^(none|no|false|0)$/i.test(value))
   const host = option('hostname')[0]?.replaceAll('%h', alias) ?? alias
-  const port = given.port ?? target.port ?? parsePort(option('port')[0] ?? '22')
+  const port = target.port ?? parsePort(option('port')[0] ?? '22')
   const user = target.user ?? option('user')[0] ?? userInfo().username
+  const keyAlias = setting('hostkeyalias')
+  const names = { n: alias, k: keyAlias ?? alias }
 
   const tokens: Record<string, string> = {
-    h: host,
-    n: alias,
-    p: String(port),
-    r: user,
-    u: userInfo().username,
-    '%': '%',
+    ...{ ...names, h: host, p: String(port), r: user, '%': '%' },
+    ...{ u: userInfo().username, d: homedir(), l: hostname(), L: hostname().replace(/\..*/, '') },
   }
   const expand = (path: string) =>
     expandHome(path).replace(
-      /%(.)|\$\{(\w+)\}/g,
-      (whole, token: string, variable: string) => tokens[token] ?? process.env[variable] ?? whole,
+      /%(.)|\$\{(\w+)\}|^\$(\w+)$/g,
+      (whole, token: string, braced?: string, bare?: string) =>
+        tokens[token] ?? process.env[braced ?? bare ?? ''] ?? whole,
     )
   const paths = (keyword: string, usual: string[]) =>
     (option(keyword).length > 0 ? option(keyword) : usual).map(expand)
+  const command = setting('proxycommand')
+  const keepalive = setting('serveraliveinterval')
 
   return {
-    ...{ alias, host, port, user },
+    ...{ alias, sshConfig },
+    endpoint: {
+      ...{ host, port, user },
+      proxyCommand: command && withTokens(command, names),
+      keepaliveSeconds: Math.min(Number(keepalive), LONGEST_KEEPALIVE_SECONDS) || undefined,
+    },
     keyFiles: paths('identityfile', DEFAULT_KEY_FILES),
+    identitiesOnly: setting('identitiesonly') !== undefined,
     agentSocket: paths('identityagent', []).find((socket) => !socket.endsWith('SSH_AUTH_SOCK')),
     knownHostsFiles: [
       ...paths('userknownhostsfile', ['~/.ssh/known_hosts']),
       ...paths('globalknownhostsfile', ['/etc/ssh/ssh_known_hosts']),
     ],
-    knownAs: (option('hostkeyalias')[0] ?? (port === 22 ? host : `[${host}]:${port}`)).toLowerCase(),
+    knownAs: (keyAlias ?? (port === 22 ? host : `[${host}]:${port}`)).toLowerCase(),
+    overrides: [
+      ...(setting('knownhostscommand') ? ['KnownHostsCommand=none'] : []),
+      ...(setting('gssapikeyexchange') ? ['GSSAPIKeyExchange=no'] : []),
+      ...(setting('forkafterauthentication') ? ['ForkAfterAuthentication=no'] : []),
+    ],
+    needsSystem: ['proxyusefdpass', 'bindaddress', 'bindinterface'].some(setting),
+    systemHelps: [
+      ...(['certificatefile', 'pkcs11provider'].some(setting) ? ['always'] : []),
+      ...(setting('gssapiauthentication') ? ['gssapi-with-mic'] : []),
+      ...(setting('hostbasedauthentication') ? ['hostbased'] : []),
+    ],
   }
 }
 
-/** For logging in afresh to a known node, with the key that it had or any of the usual ones. */
-export function defaultDestination({ host, port, user, login }: SshAddress): Destination {
-  const keyFiles = [
-    ...new Set([...(login.kind === 'keyFile' ? [login.file] : []), ...DEFAULT_KEY_FILES.map(expandHome)]),
-  ]
-  const agentSocket = login.kind === 'agent' ? login.socket : undefined
-  return { alias: host, host, port, user, keyFiles, agentSocket, knownHostsFiles: [], knownAs: host }
+/** `ssh -W %h:%p gateway` is how a jump host was written before ProxyJump, and is better served as one. */
+function gatewayIn(command = ''): string | undefined {
+  const [, before = '', after = ''] = /^ssh(.*) -W ['"]?\[?%h\]?:%p['"]?(.*)$/.exec(command) ?? []
+  return /^\s*(\w[\w.@-]*)\s*$/.exec(`${before} ${after}`.replace(/ -q\b/g, ''))?.[1]
+}
+
+async function routeTo(target: Target, sshConfig: string | undefined, depth: number): Promise<Route> {
+  if (depth > MAX_HOPS) throw new Refusal('jumpLoop', { host: target.host }, 'target')
+  const option = await sshOptionsFor(target, sshConfig).catch((error: unknown) => {
+    const isLoop = error instanceof Refusal && error.message.includes('jumphost loop')
+    throw isLoop ? new Refusal('jumpLoop', { host: target.host }, 'target') : error
+  })
+  const node = destinationFrom(target, option, sshConfig)
+  // That inner ssh would read the usual configuration, whichever one was named.
+  const jumps = option('proxyjump')[0] ?? (sshConfig ? undefined : gatewayIn(node.endpoint.proxyCommand))
+  if (jumps === undefined || jumps === 'none') return { via: [], node }
+
+  const { host, port, user } = node.endpoint
+  const hops = withTokens(jumps, { h: host, n: node.alias, p: String(port), r: user }).split(',')
+  const via: Destination[] = []
+  for (const hop of hops.map(parseTarget)) {
+    // As in ssh, only the first of them is reached as its own configuration says.
+    if (via.length > 0) via.push(direct(destinationFrom(hop, await sshOptionsFor(hop, sshConfig), sshConfig)))
+    else via.push(...hopsOf(await routeTo(hop, sshConfig, depth + 1)))
+  }
+  return { via, node: direct(node) }
+}
+
+const hopsOf = ({ via, node }: Route): Destination[] => [...via, node]
+const direct = (to: Destination): Destination => ({
+  ...to,
+  endpoint: { ...to.endpoint, proxyCommand: undefined },
+})
+
+/** Where `ssh TARGET` would go. What was typed wins over the configuration file. */
+export function resolveRoute({ target, port, sshConfig }: NonNullable<SshAddress['source']>): Promise<Route> {
+  const typed = parseTarget(target)
+  return routeTo({ ...typed, port: port ?? typed.port }, sshConfig, 0)
+}
+
+function storedDestination({ host, port, user, proxyCommand, keepaliveSeconds }: Hop): Destination {
+  const usual = destinationFrom({ host, port, user }, () => [], undefined)
+  return { ...usual, endpoint: { host, port, user, proxyCommand, keepaliveSeconds } }
+}
+
+/** Where a known node is now. One whose alias or file has gone is looked for where it was. */
+export async function renewedRoute(address: SshAddress): Promise<Route> {
+  const route =
+    address.source &&
+    (await resolveRoute(address.source).catch((error: unknown) => {
+      if (problemOf(error).code !== 'unreadableFile') throw error
+    }))
+  const isUnlisted = ({ via, node: { alias, endpoint } }: Route) =>
+    via.length === 0 &&
+    !endpoint.proxyCommand &&
+    endpoint.host === alias.toLowerCase() &&
+    address.host !== endpoint.host
+  if (route && !isUnlisted(route)) return route
+  return { via: (address.via ?? []).map(storedDestination), node: storedDestination(address) }
 }

@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
+import { mkdtemp, readFile, rm } from 'node:fs/promises'
+import { homedir, tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { fileErrorOf } from '../../model/notices'
 
 export const expandHome = (path: string): string => path.replace(/^(~|%d)(?=[\\/]|$)/, () => homedir())
@@ -15,3 +16,9 @@ export async function readNamedFile(file: string, field?: string): Promise<strin
     throw fileErrorOf(file, error, field)
   }
 }
+
+/** Only this account can enter it. */
+export const scratchFolder = (): Promise<string> => mkdtemp(join(tmpdir(), 'labyard-'))
+
+export const removeFolder = (folder: string): Promise<void> =>
+  rm(folder, { recursive: true, force: true }).catch(() => {})

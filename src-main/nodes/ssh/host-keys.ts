@@ -13,7 +13,7 @@ export interface KnownKey {
 export const fingerprintOf = (key: string): string =>
   `SHA256:${createHash('sha256').update(Buffer.from(key, 'base64')).digest('base64').replace(/=+$/, '')}`
 
-function typeOf(key: string): string {
+export function typeOf(key: string): string {
   const blob = Buffer.from(key, 'base64')
   return blob.toString('latin1', 4, 4 + (blob[3] ?? 0))
 }

@@ -12,23 +12,17 @@ export function parsePrivateKey(text: string, passphrase?: string): ParsedKey | 
   return key.isPrivateKey() ? key : 'unusable'
 }
 
-export function usableKey(text: string, file: string): ParsedKey {
-  const key = parsePrivateKey(text)
-  if (typeof key === 'string')
-    throw new Refusal(key === 'locked' ? 'passphraseNeeded' : 'badKeyFile', { file })
-  return key
-}
-
-export function agentAddress(): string | undefined {
-  return (
-    process.env.SSH_AUTH_SOCK ||
-    (process.platform === 'win32' ? String.raw`\\.\pipe\openssh-ssh-agent` : undefined)
-  )
+/** Formats that ssh2 cannot read. A security key's file may be locked, but names its type in the clear. */
+export function foreignFormat(text: string): 'putty' | 'openssh' | undefined {
+  if (text.includes('PuTTY-User-Key-File-')) return parsePrivateKey(text) === 'unusable' ? 'putty' : undefined
+  if (/BEGIN (ENCRYPTED )?PRIVATE KEY/.test(text)) return 'openssh'
+  const body = Buffer.from(text.replace(/-----[^-]+-----/g, ''), 'base64')
+  return /sk-(ssh|ecdsa)-[\w-]+@openssh\.com/.test(body.toString('latin1')) ? 'openssh' : undefined
 }
 
 /** The key that Labyard installs where a login needed a secret. It is made when first needed. */
 export class OwnKey {
-  private readonly file: string
+  readonly file: string
 
   constructor(dataFolder: string) {
     this.file = join(dataFolder, 'id_ed25519')
@@ -46,7 +40,9 @@ export class OwnKey {
       })
       renameSync(`${this.file}.new`, this.file)
     }
-    return usableKey(readFileSync(this.file, 'utf8'), this.file)
+    const key = parsePrivateKey(readFileSync(this.file, 'utf8'))
+    if (typeof key === 'string') throw new Refusal('badKeyFile', { file: this.file })
+    return key
   }
 
   authorizedLine(nodeId: string): string {

@@ -1,134 +1,127 @@
-import type { Login, SshAddress } from '../../model/node'
-import { Refusal } from '../../model/notices'
-import type { Ask, Question } from '../../model/onboarding'
-import type { Link } from '../agent/shell'
-import type { Destination } from './destination'
-import { expandHome, readIfPresent, readNamedFile } from './files'
-import { handshake, labelOf, presentedHostKey, type Credential } from './handshake'
-import { fingerprintOf, knownKeys } from './host-keys'
-import { agentAddress, parsePrivateKey, usableKey, type OwnKey } from './keys'
+import { labelOf, type Endpoint, type Hop, type SystemSsh } from '../../model/login'
+import { problemOf, Refusal } from '../../model/notices'
+import { isLoginFailure } from './failures'
+import type { Connection, Dial } from './handshake'
+import type { KeyRing } from './key-ring'
+import { attemptLogin } from './library-ssh'
+import type { Prompter } from './prompter'
+import { SHARES_CONNECTIONS, systemHostKey, systemLogin } from './system-ssh'
+import type { Trust } from './trust'
 
-const TRIES = 3
-
-export interface LoginOptions {
-  keyFile?: string
-  fingerprint?: string
-  /** The key that the node had when it was added. */
-  pinnedKey?: string
-  ask: Ask | undefined
+/** All that goes into logging in to one server. */
+export interface Plan {
+  endpoint: Endpoint
+  dial: Dial
+  isBehindJump: boolean
+  trust: Trust
+  keys: KeyRing
+  prompter: Prompter
+  /** Missing where only ssh2 is to be used. */
+  system?: SystemSsh & { isNeeded: boolean; helps(offered: string[]): Promise<boolean> }
+  /** The key that the system's ssh is to expect, if that is settled. */
+  hostKey?: string
 }
 
-async function answerTo(ask: Ask, question: Question): Promise<string> {
-  const answer = await ask(question)
-  if (answer === null) throw new Refusal('declined', {})
-  return answer
+export interface Session {
+  connection: Connection
+  hop: Hop
+  /** A key of Labyard's own might spare the typing next time. */
+  takesKeyAlone: boolean
+  /** ssh2 cannot talk to this server at all. */
+  needsSystem: boolean
+  /** Keeps the secrets that were used, and returns the hop that says so. */
+  keepSecrets(): Hop
 }
 
-/** Meets the server without offering anything, so that a slow answer from the admin cannot time out a login. */
-async function trustedHostKey(
-  destination: Destination,
-  { fingerprint: given, pinnedKey, ask }: LoginOptions,
-): Promise<string> {
-  const listed = pinnedKey ? [] : await knownKeys(destination.knownHostsFiles, destination.knownAs)
-  const expected = pinnedKey ? [pinnedKey] : listed.filter(({ revoked }) => !revoked).map(({ key }) => key)
-  const key = await presentedHostKey(destination, expected)
-  const about = { host: labelOf(destination), fingerprint: fingerprintOf(key) }
+/** A connection for the host key, one for too many keys, and some for a person who takes their time. */
+const MAX_CONNECTIONS = 7
 
-  const objection = listed.find((entry) =>
-    entry.key === key ? entry.revoked : !entry.revoked && !expected.includes(key),
+type Entry = Omit<Session, 'keepSecrets'>
+
+async function withSystem(plan: Plan, needsSystem: boolean, knownKey = plan.hostKey): Promise<Entry> {
+  const { endpoint, trust, prompter } = plan
+  if (!plan.system) throw new Refusal('notSsh', { host: labelOf(endpoint), detail: 'no algorithm in common' })
+  const { alias, sshConfig, keyFiles, overrides } = plan.system
+  const system = { alias, sshConfig, keyFiles, overrides }
+  const target = { endpoint, system, tunnel: plan.isBehindJump ? plan.dial : undefined }
+  const hostKey = knownKey ?? (await systemHostKey(target, trust.expected))
+  if (!trust.accepts(hostKey)) await trust.confirm(hostKey)
+  const connection = await systemLogin(target, hostKey, prompter)
+  return {
+    connection,
+    hop: { ...endpoint, hostKey, login: { kind: 'none' }, system },
+    takesKeyAlone: true,
+    needsSystem,
+  }
+}
+
+function refusalOf({ endpoint, keys, prompter }: Plan, takesPassword: boolean): Refusal {
+  const who = { host: labelOf(endpoint), user: endpoint.user }
+  return (
+    prompter.refusal() ??
+    prompter.lockedOut ??
+    keys.leftOut ??
+    new Refusal(takesPassword ? 'passwordNeeded' : 'loginRefused', who)
   )
-  if (objection) throw new Refusal('knownHostsDiffers', { ...about, file: objection.file })
-  if (
-    given !== undefined &&
-    given
-      .trim()
-      .replace(/^(sha256:)?/i, 'SHA256:')
-      .replace(/=$/, '') !== about.fingerprint
-  ) {
-    throw new Refusal('fingerprintDiffers', about, 'fingerprint')
-  }
-  if (given !== undefined || expected.includes(key)) return key
-  if (!ask) throw new Refusal(pinnedKey ? 'hostKeyChanged' : 'hostKeyUnknown', about)
-  await answerTo(ask, { kind: pinnedKey ? 'changedHostKey' : 'newHostKey', ...about })
-  return key
 }
 
-async function silentCredentials(destination: Destination, keyFile: string | undefined, ownKey: OwnKey) {
-  const credentials: Credential[] = []
-  const locked: { file: string; text: string }[] = []
-  for (const file of keyFile ? [expandHome(keyFile)] : destination.keyFiles) {
-    const text = keyFile ? await readNamedFile(file, 'keyFile') : await readIfPresent(file)
-    if (text === undefined) continue
-    const key = parsePrivateKey(text)
-    if (key === 'locked') locked.push({ file, text })
-    else if (key !== 'unusable') credentials.push({ key, login: { kind: 'keyFile', file } })
-    else if (keyFile) throw new Refusal('badKeyFile', { file }, 'keyFile')
-  }
-  // Labyard's key is there already when this machine shares its home with another node.
-  if (ownKey.exists()) credentials.push({ key: ownKey.load() })
-  const socket = destination.agentSocket
-  const agent = socket === 'none' ? undefined : (socket ?? agentAddress())
-  if (agent) credentials.push({ agent, login: { kind: 'agent', socket } })
-  return { credentials, locked }
-}
+async function enter(plan: Plan): Promise<Entry> {
+  const { endpoint, trust, prompter } = plan
+  if (plan.system?.isNeeded) return withSystem(plan, true)
+  let keys: Pick<KeyRing, 'ready' | 'locked'> = plan.keys
+  let systemFailure: Refusal | undefined
+  const prefersSystem = async (offered: string[]) =>
+    !systemFailure && (await plan.system?.helps(offered)) === true
 
-/** An empty passphrase passes over the key, as it does in ssh. */
-async function unlock(
-  ask: Ask,
-  { file, text }: { file: string; text: string },
-): Promise<Credential | undefined> {
-  for (let tries = 0; tries < TRIES; tries++) {
-    const passphrase = await answerTo(ask, { kind: 'passphrase', file, again: tries > 0 })
-    if (passphrase === '') break
-    const key = parsePrivateKey(text, passphrase)
-    if (typeof key !== 'string') return { key }
-  }
-  return undefined
-}
-
-/** Logs in with someone at hand. Without a `login` in the result, Labyard must install its own key to return. */
-export async function firstLogin(
-  destination: Destination,
-  options: LoginOptions,
-  ownKey: OwnKey,
-): Promise<{ link: Link; hostKey: string; login: Login | undefined }> {
-  const { credentials, locked } = await silentCredentials(destination, options.keyFile, ownKey)
-  const hostKey = await trustedHostKey(destination, options)
-  const who = { host: labelOf(destination), user: destination.user }
-  const { ask } = options
-
-  let result = await handshake(destination, hostKey, credentials)
-  for (const key of locked) {
-    const credential = result.outcome === 'refused' && ask && (await unlock(ask, key))
-    if (credential) result = await handshake(destination, hostKey, [credential])
-  }
-  for (let tries = 0; ask && result.outcome === 'refused' && result.takesPassword; tries++) {
-    if (tries === TRIES) throw new Refusal('wrongPassword', who)
-    const password = await answerTo(ask, { kind: 'password', ...who, again: tries > 0 })
-    result = await handshake(destination, hostKey, [{ password }])
-  }
-
-  if (result.outcome === 'connected') return { link: result.link, hostKey, login: result.credential?.login }
-  if (locked[0] && !ask) throw new Refusal('passphraseNeeded', { file: locked[0].file })
-  throw new Refusal(result.takesPassword ? 'passwordNeeded' : 'loginRefused', who)
-}
-
-async function storedCredentials(login: Login, ownKey: OwnKey): Promise<Credential[]> {
-  switch (login.kind) {
-    case 'ownKey':
-      return [{ key: ownKey.load() }]
-    case 'keyFile':
-      return [{ key: usableKey(await readNamedFile(login.file), login.file) }]
-    case 'agent': {
-      const agent = login.socket ?? agentAddress()
-      return agent ? [{ agent }] : []
+  for (let connections = 0; connections < MAX_CONNECTIONS; connections++) {
+    const attempt = await attemptLogin(await plan.dial(), endpoint, trust, { keys, prompter, prefersSystem })
+    switch (attempt.outcome) {
+      case 'connected': {
+        const { connection, hostKey, login, takesKeyAlone } = attempt
+        return { connection, hop: { ...endpoint, hostKey, login }, takesKeyAlone, needsSystem: false }
+      }
+      case 'stranger':
+        // The question comes between two connections, so a slow answer cannot time out a login.
+        await trust.confirm(attempt.hostKey)
+        break
+      case 'late':
+        prompter.restart()
+        break
+      case 'tooManyTries':
+        if (!prompter.canAsk || prompter.refusal() || keys.ready.length === 0) throw refusalOf(plan, false)
+        keys = { ready: [], locked: keys.locked }
+        prompter.restart()
+        break
+      case 'noCommonAlgorithm':
+        return withSystem(plan, true)
+      case 'system':
+        try {
+          return await withSystem(plan, false, attempt.hostKey)
+        } catch (error) {
+          // Only an ssh that could not ask for anything leaves something to try.
+          const { code } = problemOf(error)
+          if (code !== 'sshMissing' && (SHARES_CONNECTIONS || !isLoginFailure(error))) throw error
+          if (!prompter.canAsk) throw error
+          systemFailure = error as Refusal
+          keys = { ready: [], locked: keys.locked }
+        }
+        break
+      case 'refused':
+        throw prompter.refusal() ?? systemFailure ?? refusalOf(plan, attempt.takesPassword)
     }
   }
+  throw new Refusal('connectionLost', { detail: 'the node closed it during login' })
 }
 
-/** Logs in with nobody at hand, in the way that worked when the node was added. */
-export async function returningLogin(address: SshAddress, ownKey: OwnKey): Promise<Link> {
-  const result = await handshake(address, address.hostKey, await storedCredentials(address.login, ownKey))
-  if (result.outcome === 'connected') return result.link
-  throw new Refusal('loginRefused', { host: labelOf(address), user: address.user })
+/** Logs in to one server: with ssh2 if it can, and otherwise with the system's ssh. */
+export async function logIn(plan: Plan): Promise<Session> {
+  const { prompter } = plan
+  let entry: Entry | undefined
+  try {
+    entry = await enter(plan)
+    const hop = { ...entry.hop, asks: prompter.asks }
+    return { ...entry, hop, keepSecrets: () => ({ ...hop, remembered: prompter.keep() || undefined }) }
+  } finally {
+    prompter.finish(entry !== undefined)
+  }
 }

@@ -1,44 +1,94 @@
-import { globSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { execFile, type ExecFileException } from 'node:child_process'
+import { userInfo } from 'node:os'
+import { promisify } from 'node:util'
 import SshConfig from 'ssh-config'
 import { messageOf, Refusal } from '../../model/notices'
-import { expandHome, readIfPresent, readNamedFile } from './files'
+import { parseTarget, type Target } from '../../model/onboarding'
+import type { ListedHost } from '../connector'
+import { configArguments, configPath, flattened, readConfig, wordsOf } from './config-files'
+import { removeFolder, scratchFolder } from './files'
 
-/** OpenSSH's own limit. */
-const MAX_INCLUDE_DEPTH = 16
+/** The values that a configuration gives a keyword for one host. Keywords are in lower case. */
+export type Options = (keyword: string) => string[]
 
-/** Puts included files in place of their Include lines, and goes on in the section that each line was in. */
-async function withIncludes(text: string, depth = 0): Promise<string> {
-  if (depth > MAX_INCLUDE_DEPTH) throw new Error('its Include lines form a loop')
-  const lines: string[] = []
-  let section = 'Host *'
-  for (const line of text.split(/\r?\n/)) {
-    if (/^\s*(host|match)[\s=]/i.test(line)) section = line
-    const patterns = /^\s*include[\s=]+([^#]*)/i.exec(line)?.[1]?.match(/"[^"]*"|\S+/g)
-    if (!patterns) lines.push(line)
-    for (const pattern of patterns ?? []) {
-      const files = globSync(resolve(expandHome('~/.ssh'), expandHome(pattern.replaceAll('"', '')))).sort()
-      for (const file of files)
-        lines.push(await withIncludes((await readIfPresent(file)) ?? '', depth + 1), section)
+/** `Match exec` runs commands, which may be slow. */
+const DEADLINE_MS = 30_000
+/** ssh prints several files on one line, with nothing to mark a space inside a name. */
+const NEXT_FILE = / (?=[/~]|[a-z]:[\\/]|__PROGRAMDATA__)/i
+
+const unreadable = (named: string | undefined, detail: string) =>
+  new Refusal('unreadableFile', { file: configPath(named), detail }, 'sshConfig')
+
+/** Labyard's own reading, which runs no command. */
+function reader(lines: string[], named: string | undefined): (alias: string) => Options {
+  try {
+    const config = SshConfig.parse(lines.join('\n'))
+    return (alias) => {
+      const options = config.compute(alias, { ignoreCase: true, matchExec: false })
+      return (keyword) => [options[keyword] ?? []].flat()
     }
+  } catch (error) {
+    throw unreadable(named, messageOf(error))
   }
-  return lines.join('\n')
 }
 
-/** The values that an OpenSSH client configuration gives each keyword for one host. Keywords are in lower case. */
+function printedOptions(output: string): Options {
+  const lines = output.split(/\r?\n/)
+  return (keyword) =>
+    lines
+      .filter((line) => line.startsWith(`${keyword} `))
+      .map((line) => line.slice(keyword.length + 1))
+      .flatMap((value) => (keyword.endsWith('knownhostsfile') ? value.split(NEXT_FILE) : value))
+}
+
+/** Asks the system's ssh where there is one, since only it knows all of its rules. */
 export async function sshOptionsFor(
-  alias: string,
+  { host, user, port }: Target,
   named: string | undefined,
-): Promise<(keyword: string) => string[]> {
-  const file = expandHome(named ?? '~/.ssh/config')
-  const text = named ? await readNamedFile(file, 'sshConfig') : ((await readIfPresent(file)) ?? '')
+): Promise<Options> {
+  const config = await readConfig(named)
+  const folder = await scratchFolder()
   try {
-    const options = SshConfig.parse(await withIncludes(text)).compute(alias, {
-      ignoreCase: true,
-      matchExec: false,
-    })
-    return (keyword) => [options[keyword] ?? []].flat()
+    const typed = [...(user ? ['-l', user] : []), ...(port ? ['-p', String(port)] : [])]
+    const args = ['-G', '-T', ...(await configArguments(named, folder)), ...typed, '--', host]
+    const running = promisify(execFile)('ssh', args, { timeout: DEADLINE_MS, windowsHide: true })
+    running.child.stdin?.end()
+    return printedOptions((await running).stdout)
   } catch (error) {
-    throw new Refusal('unreadableFile', { file, detail: messageOf(error) }, 'sshConfig')
+    const { code, stderr } = error as ExecFileException
+    if (code === 'ENOENT') return reader(flattened(config), named)(host)
+    const complaint = stderr
+      ?.trim()
+      .split(/\r?\n/)[0]
+      ?.replace(/^\S+config[.\d]*:? /, '')
+    throw unreadable(named, complaint || messageOf(error))
+  } finally {
+    void removeFolder(folder)
   }
+}
+
+function isPlainName(alias: string): boolean {
+  try {
+    return parseTarget(alias).host === alias
+  } catch {
+    return false
+  }
+}
+
+/** The hosts that are named in full, in the order of the file. */
+export async function configuredHosts(named: string | undefined): Promise<ListedHost[]> {
+  const lines = flattened(await readConfig(named))
+  const optionsOf = reader(lines, named)
+  const aliases = lines.map(wordsOf).flatMap(({ keyword, values }) => (keyword === 'host' ? values : []))
+  return [...new Set(aliases)].filter(isPlainName).map((alias) => {
+    const option = optionsOf(alias)
+    const [proxy = 'none'] = [...option('proxyjump'), ...option('proxycommand')]
+    return {
+      alias,
+      host: option('hostname')[0]?.replaceAll('%h', alias) ?? alias,
+      port: Number(option('port')[0] ?? 22),
+      user: option('user')[0] ?? userInfo().username,
+      via: proxy === 'none' ? null : proxy,
+    }
+  })
 }

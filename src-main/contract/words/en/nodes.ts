@@ -13,8 +13,25 @@ export const nodeErrors: Words<NodeErrors> = {
   hostUnreachable: ({ host }) => `${host} does not answer. Check that it is on, and your network or VPN.`,
   connectionLost: ({ detail }) => `The connection was lost (${detail}). Check the machine and your network.`,
   notSsh: ({ host, detail }) => `${host} did not complete an SSH handshake (${detail}). Check the port.`,
-  proxyUnsupported: ({ host }) =>
-    `Your SSH configuration reaches ${host} through ProxyJump or ProxyCommand, which Labyard cannot use. Forward a port with "ssh -L" and add that.`,
+  localNetworkBlocked: ({ host }) =>
+    `macOS may be keeping Labyard from ${host}. Allow Labyard under System Settings > Privacy & Security > Local Network. If it is allowed, check that the machine is on.`,
+  jumpForbids: ({ host, jump }) =>
+    `The jump host ${jump} does not forward connections to ${host}. Check AllowTcpForwarding and PermitOpen in its sshd_config.`,
+  jumpLoop: ({ host }) =>
+    `The jump hosts of ${host} form a loop. In your SSH configuration, give the first one "ProxyJump none".`,
+  proxyFailed: ({ host, detail }) =>
+    `The ProxyCommand for ${host} ended (${detail}). Check that it works in a terminal, and your network or VPN.`,
+  proxyRefused: ({ host, detail }) =>
+    `The ProxyCommand for ${host} could not log in (${detail}). It must work without a prompt: run ssh-add, or use ProxyJump. Then reconnect.`,
+  unsafeName: ({ text }) =>
+    `"${text}" cannot be put into a ProxyCommand, where it could be taken for an option or for shell syntax. Use ProxyJump.`,
+  sshMissing: ({ host }) =>
+    `${host} needs what only OpenSSH's client has, such as a certificate, a security key or a PKCS#8 key, and ssh was not found. Install it, or use a key in OpenSSH's format.`,
+  sshFailed: ({ host, detail }) =>
+    `ssh could not reach ${host} (${detail}). Check that it works in a terminal.`,
+  badRange: ({ text }) => `${text} is not a range. Write it like gpu[01-12] or gpu[1-3,7].`,
+  tooManyTargets: ({ most }) => `That is more than ${most} machines. Check the ranges, or add them in parts.`,
+  noTargets: () => 'Name at least one machine.',
   hostKeyUnknown: ({ host, fingerprint }) =>
     `${host} is not a known host. If ${fingerprint} is its fingerprint, add it again with --fingerprint.`,
   hostKeyChanged: ({ host, fingerprint }) =>
@@ -28,8 +45,24 @@ export const nodeErrors: Words<NodeErrors> = {
   passwordNeeded: ({ host, user }) =>
     `${host} accepted none of your keys for ${user}. To type a password, use the window or a terminal.`,
   wrongPassword: ({ host, user }) => `${host} refused the password for ${user}. Check both, then try again.`,
-  ownKeyRefused: ({ host }) =>
-    `${host} does not accept the key that Labyard installed, and Labyard keeps no passwords. Allow key logins in sshd, and make sure that only you can write to your home folder and ~/.ssh.`,
+  loginStalled: ({ host }) =>
+    `The login to ${host} stalled. It may have waited for a touch of a security key or for an approval. Try again, and be ready for that.`,
+  codeNeeded: ({ host }) =>
+    `${host} asks for a one-time code, so Labyard cannot log in by itself. Add or reconnect the node in the window or a terminal.`,
+  wrongCode: ({ host, user }) =>
+    `${host} refused the answers for ${user}. Wait for a new code, then try again.`,
+  passwordForgotten: ({ host, user }) =>
+    `${host} needs the password for ${user}, which Labyard no longer has. Reconnect, and type it.`,
+  codeAtEachLogin: ({ host }) =>
+    `${host} asks for a one-time code, so Labyard cannot reconnect unattended. When the connection drops, running tasks carry on and the node waits for Reconnect.`,
+  secretInMemory: ({ host, secret }) =>
+    `Each login to ${host} needs a ${secret}, which Labyard holds only until it quits. After that, the node waits for Reconnect.`,
+  agentLacksKey: () =>
+    'Your SSH agent does not hold the key that Labyard logs in with. Run ssh-add, then reconnect.',
+  puttyKey: ({ file }) =>
+    `${file} is a PuTTY key that neither Labyard nor ssh can read. Convert it with "puttygen FILE -O private-openssh -o NEW", or with Conversions > Export OpenSSH key in PuTTYgen.`,
+  keyNotLoaded: ({ file, detail }) =>
+    `ssh cannot load ${file} (${detail}). Only you may be able to read it. Convert a PKCS#8 key to OpenSSH's format with "ssh-keygen -p -f FILE", or make a new key if that fails too.`,
   unreadableFile: ({ file, detail }) => `${file} cannot be read (${detail}).`,
   badKeyFile: ({ file }) =>
     `${file} is not a private key that Labyard can read. Choose the file without .pub, or convert it to OpenSSH's format with "ssh-keygen -p -f FILE".`,
@@ -119,7 +152,15 @@ export function questionInWords(question: Question): string {
       return `${question.again ? 'That was refused. ' : ''}Password for ${question.user} on ${question.host}`
     case 'passphrase':
       return `${question.again ? 'That was wrong. ' : ''}Passphrase for ${question.file}`
+    case 'prompt':
+      return `${question.again ? 'That was refused. ' : ''}${question.host} asks ${question.user}:`
   }
+}
+
+export const conversationWords = {
+  newHostKeys: (hosts: number) => `${hosts} machines are new to Labyard. Are these their fingerprints?`,
+  shared: '(if it works, it is tried on the other machines)',
+  remember: 'Keep it in the system keychain, if it is needed again?',
 }
 
 export const stepWords: Record<OnboardingStep, string> = {

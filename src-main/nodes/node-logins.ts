@@ -1,0 +1,117 @@
+import type { SshAddress } from '../model/login'
+import type { LabNode } from '../model/node'
+import type { AgentChannel } from './agent/channel'
+import { borrowed, type Link } from './agent/shell'
+import { localLink } from './local-link'
+import type { Route } from './ssh/destination'
+import type { Connection } from './ssh/handshake'
+import { Secrets, type Keychain } from './ssh/keychain'
+import { OwnKey } from './ssh/keys'
+import { SshClient, type Given } from './ssh/ssh-client'
+
+type Reachable = Pick<LabNode, 'id' | 'ssh'>
+
+/** A login that an admin has made, from which Labyard arranges its later ones. */
+export interface AdminLogin {
+  /** Closing it is left to `end`. */
+  link: Link
+  address: SshAddress | null
+  /** Finds the way to come back that needs the least of a person. */
+  settle(channel: AgentChannel): Promise<SshAddress | null>
+  end(isNodeKept: boolean): void
+}
+
+const LOCAL_LOGIN: AdminLogin = {
+  link: localLink,
+  address: null,
+  settle: () => Promise.resolve(null),
+  end() {},
+}
+
+/** How Labyard gets into each node: its own key, the secrets that it keeps, and logins that it cannot repeat. */
+export class NodeLogins {
+  private readonly ownKey: OwnKey
+  private readonly client: SshClient
+  /** By node. Each cost a one-time code. */
+  private readonly held = new Map<string, Connection>()
+  private keyEdits: Promise<unknown> = Promise.resolve()
+
+  constructor(dataFolder: string, keychain: Keychain | undefined) {
+    this.ownKey = new OwnKey(dataFolder)
+    this.client = new SshClient(this.ownKey, new Secrets(dataFolder, keychain))
+  }
+
+  async forAdmin(
+    id: string,
+    route: Route | null,
+    source: SshAddress['source'],
+    given: Given,
+  ): Promise<AdminLogin> {
+    if (!route) return LOCAL_LOGIN
+    const session = await this.client.firstLogin(route, given)
+    const { connection, hop, via } = session
+    const rest = { source, via: via.length > 0 ? via : undefined }
+    let address: SshAddress = { ...hop, ...rest }
+
+    const withOwnKey = async (channel: AgentChannel): Promise<SshAddress | undefined> => {
+      const system =
+        session.needsSystem && hop.system ? { ...hop.system, keyFiles: [this.ownKey.file] } : undefined
+      const keyed: SshAddress = { ...address, login: { kind: 'ownKey' }, asks: undefined, system }
+      await this.editKeys(channel, 'authorize', id)
+      const isEnough = await this.client.isKeyEnough(keyed)
+      if (isEnough) this.client.forgetPassword(address)
+      else await this.editKeys(channel, 'revoke', id)
+      return isEnough ? keyed : undefined
+    }
+    return {
+      link:
+        hop.asks === 'code' ? borrowed(connection) : { openShell: () => connection.openShell(), close() {} },
+      address,
+      settle: async (channel) => {
+        // It came in on the line of a node with the same home, which may be removed.
+        if (hop.login.kind === 'ownKey') await this.editKeys(channel, 'authorize', id)
+        const keyed = hop.asks && session.takesKeyAlone ? await withOwnKey(channel) : undefined
+        return (address = keyed ?? { ...session.keepSecrets(), ...rest })
+      },
+      end: (isNodeKept) => {
+        if (isNodeKept) this.release(id)
+        else if (!given.former) this.client.forgetPassword(address)
+        if (!isNodeKept || address.asks !== 'code') return connection.close()
+        this.held.set(id, connection)
+        void connection.closed.then(() => this.held.get(id) === connection && this.held.delete(id))
+      },
+    }
+  }
+
+  async linkTo({ id, ssh }: Reachable): Promise<Link> {
+    const held = this.held.get(id)
+    if (held) return borrowed(held)
+    return ssh ? this.client.returningLogin(ssh) : localLink
+  }
+
+  forgetFailures(): void {
+    this.client.forgetFailures()
+  }
+
+  async revokeKey(channel: AgentChannel, { id, ssh }: Reachable): Promise<void> {
+    if (ssh && this.ownKey.exists()) await this.editKeys(channel, 'revoke', id)
+  }
+
+  /** For a node that leaves the lab. */
+  forget({ id, ssh }: Reachable): void {
+    this.release(id)
+    if (ssh) this.client.forgetPassword(ssh)
+  }
+
+  private release(id: string): void {
+    this.held.get(id)?.close()
+    this.held.delete(id)
+  }
+
+  /** One at a time, because nodes may share the file. */
+  private editKeys(channel: AgentChannel, edit: 'authorize' | 'revoke', nodeId: string): Promise<unknown> {
+    const done = this.keyEdits.then(() => channel.text(edit, this.ownKey.authorizedLine(nodeId)))
+    this.keyEdits = done.catch(() => {})
+    return done
+  }
+}
