@@ -1,38 +1,55 @@
 <script setup lang="ts">
-import { Laptop } from '@lucide/vue'
-import { reactive, ref } from 'vue'
+import { Laptop, ListChecks } from '@lucide/vue'
+import { computed, reactive, ref } from 'vue'
+import { useRouter } from 'vue-router'
 import { DEFAULT_FOLDER } from '../../src-main/model/node'
+import { Refusal } from '../../src-main/model/notices'
 import { parsePort } from '../../src-main/model/onboarding'
+import { parseTargetList } from '../../src-main/model/target-list'
 import { optional, useAction } from '../app/action'
 import { t } from '../app/i18n'
-import { lab, useLive } from '../app/lab'
+import { useLive } from '../app/lab'
 import { local } from '../app/local'
 import ActionForm from '../parts/ActionForm.vue'
 import CheckField from '../parts/CheckField.vue'
 import TextField from '../parts/TextField.vue'
-import OnboardingSteps from './OnboardingSteps.vue'
-import QuestionDialog from './QuestionDialog.vue'
-import { useConversation } from './conversation'
+import ArrivalList from './ArrivalList.vue'
+import HostPicker from './HostPicker.vue'
+import { useArrivals } from './arrivals'
 
 const action = useAction()
-const conversation = useConversation()
+const router = useRouter()
+const { arrivals, shown } = useArrivals()
 const { data: status } = useLive('lab.status', ['nodes'])
-const typed = reactive({ target: '', port: '', keyFile: '', name: '', folder: '', dedicated: false })
-const added = ref('')
+const typed = reactive({
+  target: '',
+  port: '',
+  keyFile: '',
+  sshConfig: '',
+  name: '',
+  folder: '',
+  dedicated: false,
+})
+const isPicking = ref(false)
+const isBusy = computed(() => action.busy || shown.value.isBusy)
 
-async function add(target: string | null): Promise<void> {
-  added.value = ''
-  conversation.step = undefined
-  const { name } = await lab.call('nodes.add', {
-    target,
+async function add(targets: (string | null)[]): Promise<void> {
+  if (arrivals.isBusy) return
+  const added = arrivals.add(targets, {
     port: optional(typed.port, parsePort),
     keyFile: optional(typed.keyFile),
-    name: optional(typed.name),
+    sshConfig: optional(typed.sshConfig),
+    name: targets.length === 1 ? optional(typed.name) : undefined,
     folder: optional(typed.folder),
     dedicated: typed.dedicated,
-    ...conversation.input,
+    interactive: true,
   })
-  added.value = name
+  isPicking.value = false
+  // The overview drops this form as soon as the first of them is in.
+  if (targets.length > 1) await router.push('/nodes')
+  await added
+  const [first] = arrivals.all
+  if (targets.length === 1 && first?.problem) throw Refusal.of(first.problem)
   // The rest usually holds for the next machine too.
   Object.assign(typed, { target: '', name: '' })
 }
@@ -43,20 +60,30 @@ async function chooseKeyFile(): Promise<void> {
 </script>
 
 <template>
-  <ActionForm :action="action" :work="() => add(typed.target)">
+  <ActionForm :action="action" :work="() => add(parseTargetList(typed.target))">
+    <HostPicker
+      v-if="isPicking"
+      :ssh-config="optional(typed.sshConfig)"
+      @add="(list) => action.run(() => add(parseTargetList(list)))"
+      @close="isPicking = false"
+    />
     <TextField
+      v-else
       v-model="typed.target"
       name="target"
       :label="t('nodes.target')"
       :hint="t('nodes.targetHint')"
       placeholder="user@host"
     >
-      <button class="primary" :disabled="action.busy">{{ t('nodes.add') }}</button>
+      <button class="primary" :disabled="isBusy">{{ t('nodes.add') }}</button>
+      <button type="button" :disabled="isBusy" @click="isPicking = true">
+        <ListChecks />{{ t('nodes.several') }}
+      </button>
       <button
         v-if="status?.canUseThisComputer"
         type="button"
-        :disabled="action.busy"
-        @click="action.run(() => add(null))"
+        :disabled="isBusy"
+        @click="action.run(() => add([null]))"
       >
         <Laptop />{{ t('nodes.useThisComputer') }}
       </button>
@@ -67,6 +94,7 @@ async function chooseKeyFile(): Promise<void> {
         <div class="columns">
           <TextField v-model="typed.port" name="port" :label="t('nodes.port')" placeholder="22" />
           <TextField
+            v-if="!isPicking"
             v-model="typed.name"
             name="name"
             :label="t('terms.name')"
@@ -87,6 +115,12 @@ async function chooseKeyFile(): Promise<void> {
         >
           <button type="button" @click="chooseKeyFile">{{ t('submit.browse') }}</button>
         </TextField>
+        <TextField
+          v-model="typed.sshConfig"
+          name="sshConfig"
+          :label="t('nodes.sshConfig')"
+          placeholder="~/.ssh/config"
+        />
         <CheckField
           v-model="typed.dedicated"
           :label="t('nodes.dedicated')"
@@ -94,19 +128,6 @@ async function chooseKeyFile(): Promise<void> {
         />
       </div>
     </details>
-    <div v-if="conversation.step" class="row">
-      <OnboardingSteps
-        class="grow"
-        :step="conversation.step"
-        :state="action.busy ? 'busy' : added ? 'done' : 'failed'"
-      />
-      <button v-if="action.busy" type="button" @click="conversation.abandon">{{ t('app.stop') }}</button>
-      <strong role="status">{{ added && t('nodes.added', { name: added }) }}</strong>
-    </div>
+    <ArrivalList :is-problem-shown="action.problem !== undefined" />
   </ActionForm>
-  <QuestionDialog
-    v-if="conversation.question"
-    :question="conversation.question"
-    @answer="conversation.answer"
-  />
 </template>

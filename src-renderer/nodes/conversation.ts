@@ -1,5 +1,5 @@
 import { onScopeDispose, shallowReactive } from 'vue'
-import type { OnboardingStep, Question } from '../../src-main/model/onboarding'
+import type { Choices, OnboardingStep, Question } from '../../src-main/model/onboarding'
 import { lab } from '../app/lab'
 
 export interface Conversation {
@@ -7,7 +7,7 @@ export interface Conversation {
   readonly input: { ticket: string; interactive: true }
   step: OnboardingStep | undefined
   question: Question | undefined
-  answer(answer: string | null): void
+  answer(answer: string | null, choices?: Choices): void
   abandon(): void
 }
 
@@ -18,9 +18,9 @@ export function useConversation(): Conversation {
     input: { ticket, interactive: true },
     step: undefined,
     question: undefined,
-    answer(answer: string | null) {
+    answer(answer: string | null, choices?: Choices) {
       conversation.question = undefined
-      void lab.call('nodes.answer', { ticket, answer })
+      void lab.call('nodes.answer', { ticket, answer, ...choices })
     },
     abandon: () => void lab.call('nodes.abandon', { ticket }),
   })
