@@ -1,4 +1,6 @@
 import { existsSync } from 'node:fs'
+import { PASSWORD } from '../lab/machine'
+import { configure, hostBlock, withPam } from '../lab/ssh-setups'
 import { button, expect, field, fillIn, goTo, headerState, picture, test } from './fixtures'
 
 async function openNode(page, name) {
@@ -14,6 +16,64 @@ test('a failed onboarding marks its step and names the remedy', async ({ lab, pa
   await expect(page.getByRole('alert')).toContainText('refused the connection. Check the port')
   await expect(page.getByRole('listitem').filter({ has: page.getByLabel('Failed') })).toHaveText('Connect')
   await expect(field(page, 'Add a machine')).toHaveValue(machine.target)
+})
+
+test('a lab is added from ticked hosts and a pasted list, with one dialog for fingerprints and one password', async ({
+  lab,
+  page,
+}) => {
+  const [first, second, coded, off] = await Promise.all([
+    ...['gpu01', 'gpu02'].map((name) => lab.machine(name, { authorizedKeys: '#' })),
+    lab.machine('coded', withPam(lab, { password: false, code: true, sshd: ['PubkeyAuthentication no'] })),
+    lab.machine('off'),
+  ])
+  await off.cutPower()
+  coded.write('code-123456', '')
+  configure(
+    lab,
+    hostBlock('gpu01', first),
+    hostBlock('gpu02', second),
+    hostBlock('other', off, 'ProxyJump gate'),
+  )
+  const [dialog, rows] = [page.getByRole('dialog'), page.getByRole('table', { name: 'Machines being added' })]
+
+  await button(page, 'Add several…').click()
+  await page.getByLabel('gpu01').check()
+  await field(page, 'Or paste a list').fill('gpu[001-999]')
+  await button(page, 'Add machines').click()
+  await expect(page.getByRole('alert')).toContainText('more than 256 machines')
+  await field(page, 'Or paste a list').fill(`gpu[01-02], ${off.target}  # new`)
+  await picture(page, 'add-several')
+  await button(page, 'Add 3 machines').click()
+
+  for (const { fingerprint } of [first, second]) await expect(dialog).toContainText(fingerprint)
+  await picture(page, 'add-several-fingerprints')
+  await button(dialog, 'Trust all and connect').click()
+  await page.getByLabel('Password for lab').fill(PASSWORD)
+  await expect(page.getByLabel('Use it for the other machines')).toBeChecked()
+  await expect(page.getByLabel('system keychain')).toHaveCount(0)
+  await picture(page, 'add-several-password')
+  await button(dialog, 'Log in').click()
+  await expect(page.getByText('2 of 3 added, 1 failed')).toBeVisible()
+  await expect(rows.getByRole('row', { name: off.target })).toContainText('refused the connection')
+  await picture(page, 'add-several-results')
+
+  await off.boot()
+  await button(rows, 'Retry').click()
+  await button(dialog, 'Stop all').click()
+  await expect(rows).toContainText('Stopped at your request')
+  await button(rows, 'Retry').click()
+  await button(dialog, 'Trust and connect').click()
+  await expect(page.getByText('3 of 3 added')).toBeVisible()
+
+  await field(page, 'Add a machine').fill(coded.target)
+  await button(page, 'Add').click()
+  await button(dialog, 'Trust and connect').click()
+  await page.getByLabel('STRESS Password').fill('123456')
+  await picture(page, 'server-prompt')
+  await button(dialog, 'Log in').click()
+  await expect(page.getByText('cannot reconnect unattended').first()).toBeVisible()
+  await picture(page, 'added-with-warning')
 })
 
 test('offering more CPUs starts a waiting job, and removal is refused until tasks end', async ({

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import {
   chmodSync,
   existsSync,
@@ -16,34 +16,16 @@ import { cableTo } from '../lab/cable'
 import { gate } from '../lab/lab'
 import { makeKey, PASSWORD } from '../lab/machine'
 import { refusal, test } from './fixtures'
-
-const add = (lab, machine, input = {}) =>
-  lab.call('nodes.add', {
-    target: machine.target,
-    fingerprint: machine.fingerprint,
-    dedicated: true,
-    ...input,
-  })
-
-/** Answers questions in turn, and returns all that was asked and shown. */
-function answering(lab, ...answers) {
-  const seen = []
-  const stop = lab.client.onEvent((event) => {
-    if (event.type === 'step') seen.push(event.step)
-    if (event.type !== 'question') return
-    seen.push(event.question.kind)
-    void lab.call('nodes.answer', { ticket: event.ticket, answer: answers.shift() ?? null })
-  })
-  return Object.assign(seen, { stop })
-}
-
-async function expectJobsRunAfterRestart(lab) {
-  await lab.killController()
-  await lab.serve()
-  expect((await lab.ended(await lab.submit('true'))).state).toBe('succeeded')
-}
-
-const loginsIn = (log) => log.match(/(Accepted|Failed|Postponed) \w+|authenticating user/g) ?? []
+import {
+  add,
+  answering,
+  expectJobsRunAfterRestart,
+  expectStoredNowhere,
+  loginsIn,
+  startAgent,
+  conditions,
+  signalSessions,
+} from './ssh-support'
 
 test('a password is used once to install Labyard’s key, and is stored nowhere', async ({ lab }) => {
   const machine = await lab.machine('one', { authorizedKeys: '# mine, with no newline' })
@@ -66,36 +48,26 @@ test('a password is used once to install Labyard’s key, and is stored nowhere'
   )
   await expectJobsRunAfterRestart(lab)
   expect(machine.log.match(/Accepted password/g)).toHaveLength(1)
-  for (const file of readdirSync(lab.data).map((name) => join(lab.data, name))) {
-    if (statSync(file).isFile()) expect(readFileSync(file).includes(PASSWORD), file).toBe(false)
-  }
+  expectStoredNowhere(lab, PASSWORD)
   for (const file of ['id_ed25519', 'labyard.sqlite', 'labyard.sqlite-wal', 'run']) {
     expect(statSync(join(lab.data, file)).mode & 0o077, file).toBe(0)
   }
 })
 
-test('a machine that takes only passwords is refused, and left as it was', async ({ lab }) => {
-  const machine = await lab.machine('one', { authorizedKeys: '# mine\n', sshd: ['PubkeyAuthentication no'] })
-  answering(lab, PASSWORD)
-  await expect(add(lab, machine, { interactive: true })).rejects.toMatchObject(refusal('ownKeyRefused'))
-  expect(machine.read('.ssh/authorized_keys')).toBe('# mine\n')
-  expect(await lab.call('nodes.list')).toEqual([])
-})
-
 test('the SSH agent logs in', async ({ lab }) => {
   const key = join(lab.folder, 'agent-key')
   const machine = await lab.machine('one', { authorizedKeys: makeKey(key) })
-  lab.env.SSH_AUTH_SOCK = join(lab.folder, 'agent')
-  const agent = spawn('ssh-agent', ['-D', '-a', lab.env.SSH_AUTH_SOCK], { stdio: 'ignore' })
-  lab.cleanups.push(() => agent.kill())
-  await expect.poll(() => existsSync(lab.env.SSH_AUTH_SOCK)).toBe(true)
-  execFileSync('ssh-add', ['-q', key], { env: lab.env })
-  await lab.killController()
-  await lab.serve()
+  await startAgent(lab, key)
 
   await add(lab, machine)
 
   await expectJobsRunAfterRestart(lab)
+  execFileSync('ssh-add', ['-qD'], { env: lab.env })
+  signalSessions(machine)
+  await expect.poll(() => conditions(lab)).toEqual(['agentLacksKey'])
+  execFileSync('ssh-add', ['-q', key], { env: lab.env })
+  await lab.call('nodes.retry')
+  await expect.poll(() => conditions(lab)).toEqual(['ready'])
 })
 
 test('a key file and a port can be given, and a locked key is asked for once', async ({ lab }) => {
