@@ -1,13 +1,15 @@
 <script setup lang="ts">
 import { RouterView, useRoute } from 'vue-router'
+import DataBanner from '../settings/DataBanner.vue'
 import LabBanners from './LabBanners.vue'
 import NavigationRail from './NavigationRail.vue'
+import RecoveryBanners from './RecoveryBanners.vue'
 import WelcomeScreen from './WelcomeScreen.vue'
 import { useLive } from './lab'
 
 const route = useRoute()
 const { data: settings } = useLive('settings.get', ['settings'])
-const { data: status } = useLive('lab.status', ['jobs', 'nodes'])
+const { data: status } = useLive('lab.status', ['jobs', 'nodes', 'members'])
 </script>
 
 <template>
@@ -15,7 +17,9 @@ const { data: status } = useLive('lab.status', ['jobs', 'nodes'])
     <div v-if="settings.welcomed" class="shell">
       <NavigationRail :status="status" />
       <main>
+        <RecoveryBanners :status="status" />
         <LabBanners :status="status" :settings="settings" />
+        <DataBanner />
         <RouterView :key="route.path" />
       </main>
     </div>
