@@ -107,7 +107,6 @@ export const NEEDS_THE_ADMIN: string[] = [
     'passwordForgotten',
     'codeNeeded',
     'badKeyFile',
-    'agentLacksKey',
     'puttyKey',
     'sshMissing',
     'declaredLost',

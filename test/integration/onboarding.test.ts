@@ -66,7 +66,6 @@ test('the SSH agent logs in', async ({ lab }) => {
   signalSessions(machine)
   await expect.poll(() => conditions(lab)).toEqual(['agentLacksKey'])
   execFileSync('ssh-add', ['-q', key], { env: lab.env })
-  await lab.call('nodes.retry')
   await expect.poll(() => conditions(lab)).toEqual(['ready'])
 })
 

@@ -8,6 +8,7 @@ import { isSameMachine } from '../../src-main/model/identity'
 import { Refusal } from '../../src-main/model/notices'
 import { parseTargetList } from '../../src-main/model/target-list'
 import { parseIdentity } from '../../src-main/nodes/agent/installation'
+import { borrowed } from '../../src-main/nodes/agent/shell'
 import { Failures } from '../../src-main/nodes/ssh/failures'
 import { JumpHosts } from '../../src-main/nodes/ssh/jump-hosts'
 import { Secrets } from '../../src-main/nodes/ssh/keychain'
@@ -190,4 +191,15 @@ test('one private address behind two jump hosts is two machines', () => {
     true,
     false,
   ])
+})
+
+test('on a connection that cost a code, a shell waits for a free channel, and closing keeps the connection', async () => {
+  const link = {
+    openShell: vi.fn().mockRejectedValueOnce(new Refusal('channelRefused', {})).mockResolvedValue('shell'),
+    close: vi.fn(),
+  }
+  const view = borrowed(link)
+  expect(await view.openShell()).toBe('shell')
+  view.close()
+  expect(link.close).not.toHaveBeenCalled()
 })

@@ -1,4 +1,5 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises'
+import { rmSync } from 'node:fs'
+import { mkdtemp, readFile } from 'node:fs/promises'
 import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileErrorOf } from '../../model/notices'
@@ -20,5 +21,11 @@ export async function readNamedFile(file: string, field?: string): Promise<strin
 /** Only this account can enter it. */
 export const scratchFolder = (): Promise<string> => mkdtemp(join(tmpdir(), 'labyard-'))
 
-export const removeFolder = (folder: string): Promise<void> =>
-  rm(folder, { recursive: true, force: true }).catch(() => {})
+/** At once, because Labyard may be about to quit. */
+export function removeFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true })
+  } catch {
+    // Windows keeps a file that a process still has open. It holds no secret.
+  }
+}

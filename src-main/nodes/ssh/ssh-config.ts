@@ -63,7 +63,7 @@ export async function sshOptionsFor(
       ?.replace(/^\S+config[.\d]*:? /, '')
     throw unreadable(named, complaint || messageOf(error))
   } finally {
-    void removeFolder(folder)
+    removeFolder(folder)
   }
 }
 

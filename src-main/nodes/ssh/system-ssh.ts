@@ -83,7 +83,7 @@ class Run {
     this.failure ??= failure
     for (const child of this.children) endGroup(child)
     for (const server of this.servers.splice(0)) server.close()
-    void removeFolder(this.folder)
+    removeFolder(this.folder)
   }
 }
 

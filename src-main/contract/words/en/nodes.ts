@@ -58,7 +58,7 @@ export const nodeErrors: Words<NodeErrors> = {
   secretInMemory: ({ host, secret }) =>
     `Each login to ${host} needs a ${secret}, which Labyard holds only until it quits. After that, the node waits for Reconnect.`,
   agentLacksKey: () =>
-    'Your SSH agent does not hold the key that Labyard logs in with. Run ssh-add, then reconnect.',
+    'Your SSH agent does not hold the key that Labyard logs in with. Run ssh-add, and Labyard connects by itself.',
   puttyKey: ({ file }) =>
     `${file} is a PuTTY key that neither Labyard nor ssh can read. Convert it with "puttygen FILE -O private-openssh -o NEW", or with Conversions > Export OpenSSH key in PuTTYgen.`,
   keyNotLoaded: ({ file, detail }) =>
