@@ -46,6 +46,8 @@ class Host implements HostedController {
   readonly controller = new Switchboard((method) => noteFault(this.dataFolder, method, undefined))
   private readonly keeper: Keeper
   private readonly clock: Clock
+  /** It outlasts a restore, so that nobody has to type a password or a code again. */
+  private readonly connector: AgentConnector
   private running: { controller: Controller; store: Store; failing: AbortController } | undefined
   private stopListening: (() => void) | undefined
   private stopped = false
@@ -57,6 +59,7 @@ class Host implements HostedController {
     private readonly options: HostOptions,
   ) {
     this.clock = options.clock ?? systemClock
+    this.connector = new AgentConnector(dataFolder, options.keychain)
     this.keeper = new Keeper(dataFolder, {
       clock: this.clock,
       migrations: options.migrations,
@@ -108,7 +111,7 @@ class Host implements HostedController {
     try {
       const controller = new Controller({
         store,
-        connector: new AgentConnector(dataFolder, options.keychain),
+        connector: this.connector,
         data: keeper,
         clock,
         random: Math.random,

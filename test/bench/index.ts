@@ -7,13 +7,27 @@ import { history } from './history'
 import { jobs } from './jobs'
 import { logs } from './logs'
 import { printHeader } from './measure'
+import { onboarding } from './onboarding'
 import { queues } from './queues'
 import { scheduler } from './scheduler'
 import { sweeps } from './sweeps'
 import { wake } from './wake'
 import { window } from './window'
 
-const parts = { jobs, wake, files, sweeps, logs, agent, scheduler, queues, history, backups, window }
+const parts = {
+  jobs,
+  onboarding,
+  wake,
+  files,
+  sweeps,
+  logs,
+  agent,
+  scheduler,
+  queues,
+  history,
+  backups,
+  window,
+}
 const chosen = process.argv.slice(2)
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Electron ${process.versions.electron}\n`)

@@ -11,7 +11,8 @@ const WORDED = new Set<NoticeCode>([
   ...(['hostNotFound', 'hostUnreachable', 'connectionRefused', 'connectionLost', 'notSsh'] as const),
   ...(['notAnswering', 'channelRefused', 'hostKeyChanged', 'loginRefused', 'passphraseNeeded'] as const),
   ...(['badKeyFile', 'diskFull', 'tasksFailing', 'gpuDriverFailed', 'gpusNotAnswering'] as const),
-  ...(['gpuToolGone', 'cardMissing', 'cardFailed'] as const),
+  ...(['gpuToolGone', 'cardMissing', 'cardFailed', 'forgotten', 'superseded'] as const),
+  ...(['passwordForgotten', 'codeNeeded', 'wrongPassword', 'sshMissing', 'localNetworkBlocked'] as const),
 ])
 
 function say(cause: Notice): string {

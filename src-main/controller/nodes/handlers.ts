@@ -16,6 +16,7 @@ export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
       lab.onboarding.add({ ...input, owner: ownerIn(lab, input) }, conversation),
     )
     audit(notice('nodeAdded', added))
+    lab.context.data.backUpSoon()
     return { ...added, warnings: warningsOf(lab.fleet.named(added.name)) }
   },
   'nodes.answer': ({ ticket, answer: text, ...choices }, { conversations }) =>

@@ -105,7 +105,7 @@ export class LiveNode {
     this.markUnhealthy(notice('notAnswering', {}), 0)
     this.polling?.pollNow()
     // A login that only a person can repeat is worth waiting for.
-    if (loginWarnings(this.record).length > 0) return
+    if (loginWarnings(this.record).some(({ code }) => code === 'codeAtEachLogin')) return
     this.cancelWait()
     this.cancelWait = clock.after(WAKE_MS.proof, () => {
       this.disconnect(notice('connecting', {}))

@@ -7,6 +7,10 @@ import type { LiveNode } from '../nodes/live-node'
 /** A power cut can take a node back by more than one. */
 const REMEMBERED_GENERATIONS = 8
 
+/** A successor counts on from one of ours. One below them all only shows that the node's disk has gone back. */
+const isSuccessor = (held: string, ours: string[]): boolean =>
+  !ours.includes(held) && ours.some((each) => parseInt(each) <= parseInt(held))
+
 /**
  * Sees that only one controller acts. Each run is a generation. It replaces on a node only one that its own record
  * has put there, so of two copies of a data folder, the one that comes second to a node stands down.
@@ -30,7 +34,7 @@ export class Authority {
   async generationOn(node: LiveNode, { generation: held, lastLaunch }: Holder): Promise<string> {
     const { store, recovery } = this.lab.context
     const { generations } = node.record
-    if (held && generations && !generations.includes(held)) this.standDown(node)
+    if (held && generations && isSuccessor(held, generations)) this.standDown(node)
     if (this.refusal) throw Refusal.of(this.refusal)
     if (lastLaunch) recovery.checkAgainst(node, lastLaunch)
 

@@ -9,6 +9,9 @@ const NETWORK_FAULTS: (NoticeCode | undefined)[] = [
   'connectionRefused',
   'connectionLost',
   'notSsh',
+  'localNetworkBlocked',
+  'proxyFailed',
+  'sshFailed',
 ]
 
 export function labStatus({ context, fleet, jobs, members }: Lab): LabStatus {
@@ -21,7 +24,7 @@ export function labStatus({ context, fleet, jobs, members }: Lab): LabStatus {
   const { authority, recovery } = context
   const networkDown =
     remote.length > 0 && remote.every(({ problem }) => NETWORK_FAULTS.includes(problem?.code))
-  const isBlocked = ({ problem }: LiveNode) => (problem?.code as string) === 'localNetworkBlocked'
+  const isBlocked = ({ problem }: LiveNode) => problem?.code === 'localNetworkBlocked'
   return {
     pid: context.host.pid,
     dataFolder: context.host.dataFolder,

@@ -3,8 +3,6 @@ import type { Duplex } from 'node:stream'
 import type { Endpoint } from '../../model/login'
 import type { Link } from '../agent/shell'
 
-export { labelOf } from '../../model/login'
-
 export interface Connection extends Link {
   /** A stream to another server, with this one as the jump host. */
   tunnel(to: Endpoint): Promise<Duplex>

@@ -65,3 +65,16 @@ test('an unconfirmed member can do nothing', () =>
     await world.run(1000)
     expect(outcomes).toMatchObject([{ problem: { code: 'memberUnconfirmed' } }, { result: [] }])
   }))
+
+test('a node whose disk has gone back to an old generation stands nobody down', () =>
+  inLab(async (world) => {
+    const [node] = world.nodes
+    for (let starts = 0; starts < 12; starts++) {
+      world.crash()
+      world.start()
+      await world.run(1000)
+    }
+    node.generations.length = 1
+    await world.run(10_000)
+    expect(await world.call('lab.status')).toMatchObject({ superseded: null, readyNodes: 1 })
+  }))
