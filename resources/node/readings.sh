@@ -7,6 +7,7 @@ on_read() {
   echo devices /sys/block/*/device /sys/class/net/*/device
   grep -sHv '^intr ' /proc/uptime /proc/stat /proc/loadavg /proc/meminfo /proc/diskstats /proc/net/dev \
     /proc/pressure/cpu /proc/pressure/memory /proc/pressure/io
+  lingers
 
   set -- active/[0-9]*
   [ -e "$1" ] || return 0
@@ -29,18 +30,12 @@ on_abilities() {
   for tool in ionice taskset; do
     if command -v "$tool" >/dev/null; then echo "tool $tool"; fi
   done
+  "$scripts/srun" true 2>/dev/null || [ ! -e "$scripts/srun" ] || echo noexec
   grep -sH '^Cpus_allowed_list:' /proc/self/status
   grep -sH . /sys/block/*/queue/rotational /sys/block/*/queue/scheduler /sys/class/net/*/speed \
     /sys/fs/cgroup/user.slice/cgroup.subtree_control
   echo devices /sys/block/*/device /sys/class/net/*/device
-  [ -d /run/systemd/system ] && [ -e /sys/fs/cgroup/cgroup.controllers ] || return 0
-  linger=$(timeout 2 loginctl show-user "$uid" --property=Linger)
-  echo "systemd $linger"
-  [ "$linger" = Linger=yes ] || return 0
-  # shellcheck disable=SC2086
-  controllers=$(timeout 5 $in_scope --slice=labyard.slice --unit="probe-$$" --property=Delegate=yes \
-    cat "$LABYARD_CGROUPS/probe-$$.scope/cgroup.controllers") && echo "scope $controllers"
-  return 0
+  on_systemd
 }
 
 # Arguments: NAME, then its own. Whatever is slow or can hang answers later, in events "probe NAME LINE" and a last

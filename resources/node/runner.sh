@@ -30,6 +30,8 @@ confine() {
   [ -z "$cores" ] || taskset -p -c "$cores" $$
   if [ "$lowered" -eq 1 ]; then
     ionice -c 3 -p $$
+    # Debian's BusyBox has no nice.
+    command -v nice || renice -n 19 -p $$
     # Linux takes one such write in 100 ms, so the supervisor makes up for those that fail.
     echo 19 >/proc/self/autogroup
   fi

@@ -2,10 +2,11 @@
 
 on_check() {
   echo "system $(uname -s)"
-  for tool in awk cat chmod cp dd df find grep head id mkdir mkfifo mv nice readlink rm rmdir sed setsid sleep stat \
+  for tool in awk cat chmod cp dd df find grep head id mkdir mkfifo mv readlink rm rmdir sed setsid sleep stat \
     tail tar timeout touch xargs; do
     command -v "$tool" >/dev/null || echo "missing $tool"
   done
+  command -v nice >/dev/null || command -v renice >/dev/null || echo "missing nice"
   (mark_as 999999999999999999 && grep -q 999999999999999999 /proc/self/limits) || echo "unmarkable"
   echo "hostname $(uname -n)"
   echo "home $HOME"
@@ -52,12 +53,14 @@ on_revoke() (
 on_uninstall() (
   [ -d "$1" ] || exit 0
   cd "$1" || exit
-  signal_supervisor TERM
+  # The file may be from an earlier boot, in which case even a start time can belong to someone else now.
+  { read -r current <supervisor; } 2>/dev/null &&
+    xargs -0 <"/proc/${current%:*}/cmdline" | grep -qFf /proc/sys/kernel/random/boot_id && signal_supervisor TERM
   scan_processes
   for marker in active/*; do
     if find_processes "${marker#active/}"; then signal_processes KILL; fi
   done
-  rm -rf agent active archives events idle supervisor probe.* || exit
+  rm -rf agent active archives events generation idle launched supervisor probe.* || exit
   if [ "$2" = delete ]; then
     # Jobs may leave folders that forbid deleting what is in them.
     chmod -R u+w attempts 2>/dev/null

@@ -1,3 +1,4 @@
+import { standingOf } from './logout'
 import type { LabNode } from './node'
 import type { Abilities } from './reading'
 
@@ -9,6 +10,7 @@ const LEVELS = {
   log: { onNode: 'enforced' },
   memory: { cgroup: 'enforced', polled: 'enforced' },
   processes: { cgroup: 'enforced', needsLingering: 'partly', marked: 'partly' },
+  logout: { survived: 'enforced', lingers: 'enforced', untried: 'partly', harmed: 'off' },
   cpus: { pinned: 'enforced', counted: 'accounted' },
   cpuPriority: { lowered: 'enforced', ownLogin: 'partly', dedicated: 'off' },
   ioPriority: { lowered: 'enforced', ignored: 'accounted', dedicated: 'off' },
@@ -25,7 +27,7 @@ function handled<S extends Subject>(subject: S, way: Way<S>): Protection {
 }
 
 /** What Labyard enforces on a node, and what it only counts. */
-export function protectionsOf({ settings, machine }: LabNode, abilities: Abilities): Protection[] {
+export function protectionsOf({ settings, machine, logout }: LabNode, abilities: Abilities): Protection[] {
   const { cgroups, memoryController, cpuSharedByLogin, ioPriority, cores } = abilities
   const { dedicated, pinning } = settings
   return [
@@ -33,6 +35,7 @@ export function protectionsOf({ settings, machine }: LabNode, abilities: Abiliti
     handled('memory', memoryController ? 'cgroup' : 'polled'),
     handled('log', 'onNode'),
     handled('processes', cgroups === 'inUse' ? 'cgroup' : cgroups === 'unavailable' ? 'marked' : cgroups),
+    ...(abilities.logout ? [handled('logout', standingOf(abilities.logout, logout))] : []),
     handled('cpus', pinning && cores.length > 0 ? 'pinned' : 'counted'),
     handled('cpuPriority', dedicated ? 'dedicated' : cpuSharedByLogin ? 'ownLogin' : 'lowered'),
     handled('ioPriority', dedicated ? 'dedicated' : ioPriority ? 'lowered' : 'ignored'),

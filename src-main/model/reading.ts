@@ -1,4 +1,5 @@
 import type { GpuReading } from './gpu'
+import type { LogoutRules } from './logout'
 import type { Machine } from './node'
 
 /** One busy thread can read as 1.05 CPUs, so use counts as over a request only past this many times it. */
@@ -37,6 +38,10 @@ export interface Abilities {
   ioPriority: boolean
   /** Those that tasks can be pinned to. Empty without `taskset`. */
   cores: number[]
+  /** False where Labyard's folder is on a disk that is mounted noexec. */
+  runsPrograms: boolean
+  /** Null without systemd's logind. */
+  logout: LogoutRules | null
 }
 
 /** One poll of a node. Rates are bytes a second, and pressure is the percentage of time that tasks stalled. */
@@ -44,6 +49,8 @@ export interface Reading extends GpuReading {
   at: number
   machine: Machine
   abilities: Abilities
+  /** How far its clock is ahead of the controller's. */
+  clockOffsetSeconds: number
   cpuMilli: number
   /** The part of `cpuMilli` that was Labyard's tasks, including those that ended since the last reading. */
   tasksCpuMilli: number

@@ -14,6 +14,7 @@ import NodeCards from './NodeCards.vue'
 import NodeProtections from './NodeProtections.vue'
 import NodeReadings from './NodeReadings.vue'
 import NodeTasks from './NodeTasks.vue'
+import NodeWarning from './NodeWarning.vue'
 import OfferForm from './OfferForm.vue'
 import OutsideHolders from './OutsideHolders.vue'
 import QuestionDialog from './QuestionDialog.vue'
@@ -28,6 +29,8 @@ const action = useAction()
 const conversation = useConversation()
 const dialog = ref<'lost' | 'remove'>()
 
+const logoutTrial = useAction()
+const checkLogout = () => logoutTrial.run(() => lab.call('nodes.checkLogout', { name }))
 const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.input })
 </script>
 
@@ -52,6 +55,16 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
     <template v-for="each in node.problems" v-else :key="each.code">
       <p v-if="INTENDED.includes(each.code)" class="banner warning"><CirclePause />{{ say(each) }}</p>
       <ProblemNote v-else :problem="each" />
+    </template>
+    <p v-if="logoutTrial.busy" class="banner" role="status">{{ t('health.tryingLogout') }}</p>
+    <template v-else>
+      <ProblemNote :problem="logoutTrial.problem" />
+      <NodeWarning
+        v-for="warning in node.warnings"
+        :key="warning.code"
+        :warning="warning"
+        @check="checkLogout"
+      />
     </template>
 
     <section class="panel stack">
@@ -91,7 +104,12 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       <OfferForm :node="node" />
     </section>
     <section v-if="node.protections.length > 0" class="panel stack">
-      <h2>{{ t('nodes.protections') }}</h2>
+      <div class="row">
+        <h2 class="grow">{{ t('nodes.protections') }}</h2>
+        <button v-if="node.reading?.abilities.logout" :disabled="logoutTrial.busy" @click="checkLogout">
+          {{ t('health.tryLogout') }}
+        </button>
+      </div>
       <NodeProtections :protections="node.protections" />
     </section>
 

@@ -5,45 +5,13 @@ import { Census } from '../../src-main/nodes/readings/census'
 import { Meter } from '../../src-main/nodes/readings/meter'
 import { parseDiskLine, parseSample } from '../../src-main/nodes/readings/sample'
 import { TaskMemory } from '../../src-main/nodes/readings/task-memory'
-
-/** Four cores, after `t` seconds in which two were busy and one task used one of them. */
-const reply = (t) => `devices /sys/block/sda/device /sys/class/net/eth0/device
-/proc/uptime:${1000 + t}.00 3000.00
-/proc/stat:cpu  ${150 * t} 0 ${50 * t} ${190 * t} ${10 * t} 0 0 0 ${99 * t} 0
-/proc/stat:cpu0 1
-/proc/stat:cpu1 1
-/proc/stat:cpu2 1
-/proc/stat:cpu3 1
-/proc/stat:btime 1700000000
-/proc/loadavg:2.00 1.50 0.25 3/400 999
-/proc/meminfo:MemTotal:        8388608 kB
-/proc/meminfo:MemFree:          102400 kB
-/proc/meminfo:MemAvailable:    2097152 kB
-/proc/meminfo:SwapTotal:       1048576 kB
-/proc/meminfo:SwapFree:         786432 kB
-/proc/diskstats:   8       0 sda 5 0 ${2 * t} 0 5 0 ${4 * t} 0 0 ${250 * t} 0
-/proc/diskstats:   8       1 sda1 5 0 ${2 * t} 0 5 0 ${4 * t} 0 0 0 0
-/proc/net/dev: face |bytes    packets errs drop fifo frame compressed multicast|bytes
-/proc/net/dev:    lo: ${9999 * t} 0 0 0 0 0 0 0 ${9999 * t} 0
-/proc/net/dev:  eth0:${300 * t} 0 0 0 0 0 0 0 ${700 * t} 0
-/proc/net/dev:   br0: ${300 * t} 0 0 0 0 0 0 0 ${700 * t} 0
-/proc/pressure/cpu:some avg10=12.50 avg60=1.00 avg300=0.00 total=1
-marked 111:7 111:8 111:9
-/proc/7/stat:7 (a) R 1 2 (b) S 1 7 7 0 -1 0 0 0 0 0 ${30 * t} ${10 * t} ${15 * t} ${5 * t} 20 0 1 0 5
-/proc/7/status:VmRSS:\t  102400 kB
-/proc/7/io:read_bytes: ${100 * t}
-/proc/7/io:write_bytes: ${200 * t}
-/proc/8/stat:8 (python) R 7 7 7 0 -1 0 0 0 0 0 ${40 * t} 0 0 0 20 0 1 0 5
-/proc/8/status:VmRSS:\t  904800 kB
-/proc/8/status:RssAnon:\t  8192 kB
-/proc/8/status:RssShmem:\t  2048 kB
-`
+import { ABILITIES_REPLY, procReply } from '../lab/node-replies'
 
 function readingAfter(between = () => {}) {
   const meter = new Meter()
-  meter.advance(parseSample(reply(1)), 0)
+  meter.advance(parseSample(procReply(1)), 0)
   between(meter)
-  return meter.advance(parseSample(reply(4)), 3000)
+  return meter.advance(parseSample(procReply(4)), 3000)
 }
 
 test('two samples give rates that count each device and process once', () => {
@@ -156,23 +124,13 @@ test('a census is taken soon for new outside use, and ever more rarely for use t
 })
 
 test('what a node can enforce, and its devices’ speeds, are read from its files', () => {
-  const { abilities, rates } = parseAbilities(`tool ionice
-tool taskset
-/proc/self/status:Cpus_allowed_list:\t0-2,8
-/sys/block/sda/queue/rotational:0
-/sys/block/sda/queue/scheduler:[none] mq-deadline
-/sys/block/loop0/queue/scheduler:[bfq]
-/sys/class/net/eth0/speed:10000
-/sys/class/net/eth1/speed:-1
-/sys/class/net/docker0/speed:10000
-devices /sys/block/sda/device /sys/class/net/eth0/device /sys/class/net/eth1/device
-systemd Linger=no`)
+  const { abilities, rates } = parseAbilities(ABILITIES_REPLY)
   expect(abilities).toMatchObject({ cgroups: 'needsLingering', ioPriority: false, cores: [0, 1, 2, 8] })
   expect(rates).toEqual({ diskRate: 500 * 1024 ** 2, networkRate: 1.25e9 })
 })
 
 test('a reply without /proc is refused, not read as an idle machine', () => {
-  expect(() => parseSample('grep: not found')).toThrow('agentFailed')
+  expect(() => parseSample('grep: not found')).toThrow('senselessReading')
 })
 
 test('a node’s moments are placed by its uptime, whatever its clock says', () => {

@@ -28,6 +28,7 @@ function describeNode(node: NodeDetail): string {
   const rows = [
     [node.name, [node.state, node.address].filter(Boolean).join(', ')],
     ...node.problems.map((problem) => ['Why', inWords(problem)]),
+    ...node.warnings.map((warning) => ['Warning', inWords(warning)]),
     ['Offers', formatResources(node.offer)],
     ['Free', formatResources(node.free)],
     [
@@ -55,8 +56,27 @@ export function addNodeCareCommands(ofOne: (name: string, description: string) =
     async (client, name: string) => {
       const node = await client.call('nodes.show', { name })
       return {
-        json: { ...node, problem: worded(node.problem), problems: node.problems.map(worded) },
+        json: {
+          ...node,
+          problem: worded(node.problem),
+          problems: node.problems.map(worded),
+          warnings: node.warnings.map(worded),
+        },
         text: describeNode(node),
+      }
+    },
+  )
+
+  runsWithController(
+    ofOne('check-logout', 'log out of an idle node, and see whether a task would survive that'),
+    async (client, name: string) => {
+      await client.call('nodes.checkLogout', { name })
+      const { warnings, protections } = await client.call('nodes.show', { name })
+      const logout = protections.filter(({ subject }) => subject === 'logout')
+      const lines = [...logout.map((each) => protectionInWords(each).how), ...warnings.map(inWords)]
+      return {
+        json: { name, logout: logout[0]?.way ?? null, warnings: warnings.map(worded) },
+        text: lines.join('\n') || `${name} has no systemd that could end tasks at a logout.`,
       }
     },
   )

@@ -1,13 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { on } from 'node:events'
 import { Refusal } from '../../model/notices'
+import { MAX_DOWNLOAD_FILES } from '../../model/parcels'
+import { ConductWatch, MOST_REPLY_BYTES } from './conduct'
 import { encodeRequest, ReplyReader } from './frames'
-import { agentScript } from './scripts'
+import { agentScript, handOver } from './scripts'
 import type { Link, Shell } from './shell'
 
 /** Walking or deleting a large tree on a network disk is silent for a long time. */
 const SILENCE_MS = 900_000
 const CHUNKS_AHEAD = 64
+/** A KiB for each file of the longest list that is accepted. */
+const MOST_LIST_BYTES = MAX_DOWNLOAD_FILES * 1024
 
 /** An agent that serves one request at a time, of any size, no faster than its other end. */
 export class BulkChannel {
@@ -18,34 +22,48 @@ export class BulkChannel {
   private readonly nonce = randomUUID()
   private readonly reader = new ReplyReader(this.nonce)
   private readonly output: AsyncIterator<[Buffer]>
+  private readonly watch: ConductWatch
+  /** How many more bytes the reply that is under way may have. */
+  private room = 0
+  private failure: Refusal = new Refusal('connectionLost', { detail: 'a transfer was cut off' })
   private isClosed = false
   private wake: (value?: unknown) => void = () => {}
 
-  private constructor(private readonly shell: Shell) {
+  private constructor(
+    link: Link,
+    private readonly shell: Shell,
+  ) {
+    this.watch = new ConductWatch(link, shell, (error) => {
+      this.failure = error
+      this.close()
+    })
     // The stream's own iterator would join what has piled up, which is one more copy of every byte.
     this.output = on(shell.output, 'data', {
       close: ['end', 'close'],
       highWaterMark: CHUNKS_AHEAD,
     }) as AsyncIterator<[Buffer]>
-    shell.errors.resume()
+    shell.output.on('data', (chunk: Buffer) => this.isIdle && this.watch.noteUnasked(chunk.length))
     shell.onClose(() => this.onClosed())
   }
 
   static async open(link: Link): Promise<BulkChannel> {
-    const channel = new BulkChannel(await link.openShell())
-    channel.shell.input.write(agentScript(channel.nonce))
-    await textOf(channel.reply())
+    const channel = new BulkChannel(link, await link.openShell())
+    for (const opening of [handOver, agentScript])
+      await textOf(channel.ask(opening(channel.nonce), MOST_REPLY_BYTES))
     return channel
   }
 
   stream(name: string, fields: (string | number)[]): AsyncGenerator<Buffer, void> {
-    this.isIdle = false
-    this.shell.input.write(encodeRequest(name, fields))
-    return this.reply()
+    return this.ask(encodeRequest(name, fields), name === 'send' ? Infinity : MOST_LIST_BYTES)
+  }
+
+  /** The reply that is under way has announced this many bytes. Far more than that is a flood. */
+  expect(bytes: number): void {
+    this.room = bytes + MOST_REPLY_BYTES
   }
 
   text(name: string, ...fields: (string | number)[]): Promise<string> {
-    return textOf(this.stream(name, fields))
+    return textOf(this.ask(encodeRequest(name, fields), MOST_REPLY_BYTES))
   }
 
   /** A request that `content` follows. The end of the input ends it, and the channel with it. */
@@ -82,16 +100,27 @@ export class BulkChannel {
   private onClosed(): void {
     this.isIdle = false
     clearTimeout(this.silence)
+    this.watch.end()
     this.isClosed = true
     this.wake()
+  }
+
+  private ask(request: Buffer | string, room: number): AsyncGenerator<Buffer, void> {
+    this.isIdle = false
+    this.room = room
+    this.shell.input.write(request)
+    return this.reply()
   }
 
   private async *reply(): AsyncGenerator<Buffer, void> {
     for (;;) {
       this.silence.refresh()
       const next = await this.output.next().catch(() => undefined)
-      if (!next || next.done) throw new Refusal('connectionLost', { detail: 'a transfer was cut off' })
-      const [reply] = this.reader.push(next.value[0])
+      if (!next || next.done) throw this.failure
+      const [chunk] = next.value
+      if ((this.room -= chunk.length) < 0) this.watch.cutOff('flood')
+      const [reply] = this.watch.repliesIn(chunk, this.reader, 1)
+      if (this.watch.hasCutOff) throw this.failure
       if (!reply) yield* this.reader.take()
       else {
         this.status = reply.status

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import split from 'split2'
-import { Refusal } from '../../model/notices'
+import { problemOf, Refusal } from '../../model/notices'
+import { ConductWatch, MOST_REPLY_BYTES } from './conduct'
+import { lookForFish } from './fish'
 import { encodeRequest, ReplyReader, type Reply } from './frames'
-import { agentScript } from './scripts'
+import { agentScript, handOver } from './scripts'
 import type { Link, Shell } from './shell'
 
 const REPLY_DEADLINE_MS = 30_000
 /** Deleting outputs takes as long as there are files. */
 const SLOW_DEADLINE_MS = 3_600_000
-const MAX_REPLY_BYTES = 16 * 1024 * 1024
 const EVENT_LINES = { maxLength: 4096, skipOverflow: true }
 
 interface Waiter {
@@ -34,31 +35,37 @@ export class AgentChannel {
   private readonly waiters: Waiter[] = []
   private timer: NodeJS.Timeout | undefined
   private failure: Refusal | undefined
+  private readonly nonce = randomUUID()
+  private readonly reader = new ReplyReader(this.nonce)
+  private readonly watch: ConductWatch
+  private complaint = ''
 
-  private constructor(private readonly shell: Shell) {}
+  private constructor(
+    link: Link,
+    private readonly shell: Shell,
+  ) {
+    this.watch = new ConductWatch(link, shell, (error) => this.fail(error))
+    shell.output.on('data', (chunk: Buffer) => this.onOutput(chunk))
+    shell.errors.pipe(split(EVENT_LINES)).on('data', (line: string) => {
+      this.complaint = line || this.complaint
+      if (!this.failure && this.watch.allowsLine()) this.onEvent(line)
+    })
+    shell.onClose((detail) => this.break(detail))
+  }
 
   static async open(link: Link): Promise<AgentChannel> {
-    const shell = await link.openShell()
-    const channel = new AgentChannel(shell)
-    const nonce = randomUUID()
-    const reader = new ReplyReader(nonce)
-    let complaint = ''
-
-    shell.output.on('data', (chunk: Buffer) => {
-      if (channel.failure) return
-      for (const reply of reader.push(chunk)) channel.onReply(reply)
-      if (reader.pendingLength > MAX_REPLY_BYTES) channel.break('a reply was too long')
-    })
-    shell.errors.pipe(split(EVENT_LINES)).on('data', (line: string) => {
-      complaint = line || complaint
-      if (!channel.failure) channel.onEvent(line)
-    })
-    shell.onClose((detail) => channel.break(detail))
-
-    // The first reply is whatever the login printed, such as a greeting from .bashrc.
-    await channel.send(agentScript(nonce), REPLY_DEADLINE_MS).catch(() => {
-      throw new Refusal('noShell', { output: lastLine(reader.pending()) || lastLine(complaint) })
-    })
+    const channel = new AgentChannel(link, await link.openShell())
+    const stopLooking = lookForFish(link, () => channel.close(new Refusal('loginRunsFish', {})))
+    try {
+      // The first reply is whatever the login printed, such as a greeting from .bashrc.
+      await channel.send(handOver(channel.nonce), REPLY_DEADLINE_MS).finally(stopLooking)
+      await channel.send(agentScript(channel.nonce), REPLY_DEADLINE_MS)
+    } catch (error) {
+      if (problemOf(error).code !== 'connectionLost') throw error
+      throw new Refusal('noShell', {
+        output: lastLine(channel.reader.pending()) || lastLine(channel.complaint),
+      })
+    }
     return channel
   }
 
@@ -77,6 +84,7 @@ export class AgentChannel {
     if (this.failure) return
     this.failure = error
     clearTimeout(this.timer)
+    this.watch.end()
     this.shell.close()
     for (const waiter of this.waiters.splice(0)) waiter.reject(error)
   }
@@ -89,9 +97,14 @@ export class AgentChannel {
     })
   }
 
-  private onReply(reply: Reply): void {
-    this.waiters.shift()?.resolve(reply)
-    this.watchNextReply()
+  private onOutput(chunk: Buffer): void {
+    if (this.failure) return
+    if (this.waiters.length === 0) this.watch.noteUnasked(chunk.length)
+    for (const reply of this.watch.repliesIn(chunk, this.reader, this.waiters.length)) {
+      this.waiters.shift()?.resolve(reply)
+      this.watchNextReply()
+    }
+    if (this.reader.pendingLength > MOST_REPLY_BYTES) this.watch.cutOff('flood')
   }
 
   /** A deadline starts when its request is next, so a long line of launches does not look like silence. */
@@ -102,8 +115,11 @@ export class AgentChannel {
   }
 
   private break(detail: string): void {
+    this.fail(new Refusal('connectionLost', { detail }))
+  }
+
+  private fail(error: Refusal): void {
     if (this.failure) return
-    const error = new Refusal('connectionLost', { detail })
     this.close(error)
     this.onBroken(error)
   }

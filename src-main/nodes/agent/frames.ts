@@ -1,3 +1,5 @@
+import { Refusal } from '../../model/notices'
+
 export interface Reply {
   status: number
   body: Buffer
@@ -5,6 +7,9 @@ export interface Reply {
 
 const FIELD_END = Buffer.from([255])
 const NEWLINE = 10
+const STATUS_BYTES = 3
+/** Each piece costs memory of its own, so a reply that comes in drips is joined after this many. */
+const MOST_PIECES = 1024
 
 /** The format is described in resources/node/protocol.sh. */
 export function encodeRequest(name: string, fields: (string | number)[]): Buffer {
@@ -21,6 +26,7 @@ export class ReplyReader {
   private readonly marker: Buffer
   /** Known to hold no marker, so a long reply is neither searched nor copied twice. */
   private searched: Buffer[] = []
+  private pieces = 0
   private tail: Buffer = Buffer.alloc(0)
 
   constructor(nonce: string) {
@@ -33,9 +39,11 @@ export class ReplyReader {
 
   /** Hands over as much of the reply that is under way as is certain to be part of it. */
   take(): Buffer[] {
+    this.pieces = 0
     return this.searched.splice(0)
   }
 
+  /** Throws at a marker that no status follows. */
   push(chunk: Buffer): Reply[] {
     const replies: Reply[] = []
     let rest: Buffer = this.tail.length > 0 ? Buffer.concat([this.tail, chunk]) : chunk
@@ -44,16 +52,23 @@ export class ReplyReader {
       const start = rest.indexOf(this.marker)
       const end = start < 0 ? -1 : rest.indexOf(NEWLINE, start + 1)
       const bodyEnd = start < 0 ? this.startOfPartialMarker(rest) : start
-      this.searched.push(rest.subarray(0, bodyEnd))
+      this.keep(rest.subarray(0, bodyEnd))
       this.tail = rest.subarray(bodyEnd)
-      if (end < 0) return replies
+      if (end < 0 && this.tail.length <= this.marker.length + STATUS_BYTES) return replies
 
-      const status = Number(rest.toString('latin1', start + this.marker.length, end))
-      replies.push({ status, body: Buffer.concat(this.searched) })
-      this.searched = []
+      const status = rest.toString('latin1', start + this.marker.length, end)
+      if (!/^\d{1,3}$/.test(status)) throw new Refusal('sentGarbage', { kind: 'nonsense' })
+      replies.push({ status: Number(status), body: Buffer.concat(this.take()) })
       rest = rest.subarray(end + 1)
       this.pendingLength = rest.length
     }
+  }
+
+  private keep(piece: Buffer): void {
+    this.searched.push(piece)
+    if (++this.pieces < MOST_PIECES) return
+    this.searched.push(Buffer.concat(this.searched.splice(-MOST_PIECES)))
+    this.pieces = 0
   }
 
   /** The end of `bytes`, unless they end with the start of a marker. */

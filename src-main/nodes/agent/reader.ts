@@ -19,6 +19,8 @@ const FIRST_CARDS_MS = 4000
 const EVERY = { disk: 11_000, abilities: 300_000 }
 /** After this long without an answer from df, the free space is unknown. */
 const DISK_STALE_MS = 40_000
+/** Processes whose PSS is read at once. More would not fit on a command line. */
+const MOST_WALKED = 20_000
 
 /** Takes one node's readings: /proc each time, and the costly parts in turn. */
 export class Reader {
@@ -44,11 +46,14 @@ export class Reader {
   }
 
   async read(gpusAfterMs: number): Promise<Reading> {
-    const { abilities, rates } = await this.abilities()
+    let found = await this.abilities()
     const askedAt = Date.now()
     const sample = parseSample(await this.channel.text('read'))
-    this.clock.synchronise(sample, askedAt, Date.now())
-    const metered = this.meter.advance(sample, Date.now())
+    const answeredAt = Date.now()
+    this.clock.synchronise(sample, askedAt, answeredAt)
+    // Whether tasks get scopes, and so outlive a logout, should not lag by minutes.
+    if (found.abilities.logout?.lingers === !sample.lingers) found = await this.abilities(0)
+    const metered = this.meter.advance(sample, answeredAt)
     this.gpus.noteTasks(sample.tasks)
     const cardsAnswer = this.gpus.refreshAfter(gpusAfterMs)
     this.measureDisk()
@@ -64,8 +69,9 @@ export class Reader {
     return {
       ...rest,
       ...this.gpus.latest,
-      machine: { ...size, ...rates, cards: this.gpus.cards },
-      abilities,
+      machine: { ...size, ...found.rates, cards: this.gpus.cards },
+      abilities: found.abilities,
+      clockOffsetSeconds: this.clock.offsetSeconds,
       disk: this.disk && metered.at - this.disk.at < DISK_STALE_MS ? this.disk.space : null,
       holders: this.census.holders(outside),
     }
@@ -77,8 +83,8 @@ export class Reader {
     return isDue
   }
 
-  private async abilities(): Promise<ReturnType<typeof parseAbilities>> {
-    if (!this.isDue('abilities', EVERY.abilities) && this.found) return this.found
+  private async abilities(afterMs = EVERY.abilities): Promise<ReturnType<typeof parseAbilities>> {
+    if (!this.isDue('abilities', afterMs) && this.found) return this.found
     const found = parseAbilities(await this.channel.text('abilities'))
     const [was, is] = [this.found, found].map((each) => each?.abilities.cgroups === 'inUse')
     if (was !== is) await this.channel.text('contain', is ? 'yes' : '')
@@ -96,7 +102,9 @@ export class Reader {
   private measureShares(sample: Sample): void {
     const entries = this.meter.memory.due(sample)
     if (entries.length === 0) return
-    void this.probes.run('shares', ...entries).then((lines) => this.meter.memory.note(lines ?? [], sample))
+    void this.probes
+      .run('shares', ...entries.slice(0, MOST_WALKED))
+      .then((lines) => this.meter.memory.note(lines ?? [], sample))
   }
 
   private takeCensus({ tasks }: Sample, outside: Use): void {

@@ -6,6 +6,7 @@ import finding from '../../../resources/node/finding.sh?raw'
 import files from '../../../resources/node/files.sh?raw'
 import guard from '../../../resources/node/guard.sh?raw'
 import log from '../../../resources/node/log.sh?raw'
+import logout from '../../../resources/node/logout.sh?raw'
 import measuring from '../../../resources/node/measuring.sh?raw'
 import processes from '../../../resources/node/processes.sh?raw'
 import protocol from '../../../resources/node/protocol.sh?raw'
@@ -21,9 +22,15 @@ import transfer from '../../../resources/node/transfer.sh?raw'
 const bare = (script: string): string => script.replace(/^ *(#.*)?\n/gm, '')
 const joined = (...parts: string[]): string => bare([common, processes, ...parts].join(''))
 
+/**
+ * Comes first, and is answered like a request. A start-up file may have replaced the login shell with another, which
+ * drops the remote command and reads the input itself. Any shell understands this line.
+ */
+export const handOver = (nonce: string): string => `exec sh -c 'echo; echo ${nonce} 0; exec sh'\n`
+
 /** The agent is sent on each connection and never stored. The braces make sh read all of it before it runs any. */
 export const agentScript = (nonce: string): string =>
-  `{\n${joined(protocol, setup, control, measuring, readings, finding, files, transfer)}serve ${nonce}\n}\n`
+  `{\n${joined(protocol, setup, control, measuring, logout, readings, finding, files, transfer)}serve ${nonce}\n}\n`
 
 /** Names and texts of the scripts that outlive a connection. */
 export const INSTALLED_SCRIPTS = [

@@ -1,6 +1,6 @@
 import { MAX_CARDS, type Card, type CardProcess, type CardReading, type GpuReading } from '../../model/gpu'
 import { notice, type Notice, type NoticeCode } from '../../model/notices'
-import { accountsIn, groupByFile } from './text'
+import { accountsIn, groupByFile, type Files } from './text'
 
 // Names come last, because they may hold commas.
 export const CARD_FIELDS =
@@ -31,7 +31,8 @@ const DESKTOP_PROGRAM = new RegExp(
 const MOST_DISPLAY_MIB = 2048
 
 const cells = (line: string): string[] => line.split(',').map((cell) => cell.trim())
-const amount = (cell = ''): number | null => (/^\d+(\.\d+)?$/.test(cell) ? Math.round(Number(cell)) : null)
+const amount = (cell = ''): number | null =>
+  /^\d{1,8}(\.\d+)?$/.test(cell) ? Math.round(Number(cell)) : null
 
 export function unknownCards(known: Card[], problem: Notice): GpuReading {
   const unknown = { usedMiB: null, busyPercent: null, exclusive: false, processes: [], problem }
@@ -41,14 +42,15 @@ export function unknownCards(known: Card[], problem: Notice): GpuReading {
 function parseCard(line: string, known: Card[]): CardReading {
   const [uuid = '', index, total, used, busy, mode = '', mig, ...name] = cells(line)
   const before = known.find((card) => card.uuid === uuid)
-  const model = name.join(', ')
+  const model = name.join(', ').slice(0, 100)
+  const percent = amount(busy)
   const partitioned = mig === 'Enabled'
   const fault = [total, used, busy, mode, mig, model].find(
     (cell = '') => /^\[|^ERR!/.test(cell) && !MERELY_UNKNOWN.test(cell),
   )
   const problems = [
     partitioned && notice('cardPartitioned', {}),
-    fault !== undefined && notice('cardFailed', { detail: fault }),
+    fault !== undefined && notice('cardFailed', { detail: fault.slice(0, 200) }),
     mode === 'Prohibited' && notice('cardProhibited', {}),
     (amount(total) === null || amount(used) === null) && notice('cardUnknown', {}),
   ]
@@ -57,26 +59,30 @@ function parseCard(line: string, known: Card[]): CardReading {
     model: model.startsWith('[') ? (before?.model ?? 'NVIDIA GPU') : model,
     memoryMiB: amount(total) ?? before?.memoryMiB ?? 0,
     usedMiB: amount(used),
-    busyPercent: amount(busy),
+    busyPercent: percent !== null && percent <= 100 ? percent : null,
     exclusive: mode.startsWith('Exclusive'),
     processes: [],
     problem: problems.find((problem) => problem !== false) ?? null,
   }
 }
 
-function parseProcess(line: string, details: string[]): { uuid: string; process: CardProcess } | undefined {
+function parseProcess(
+  line: string,
+  files: Files,
+  accounts: Map<string, string>,
+): { uuid: string; process: CardProcess } | undefined {
   const [pid = '', uuid = '', used, ...path] = cells(line)
   if (amount(pid) === null || !uuid.startsWith('GPU-')) return undefined
   const name = path.join(',').replace(/ -.*/, '').replace(/.*\//, '').slice(0, 60)
   const memoryMiB = amount(used)
-  const [attemptId = null] = /\b\d{18}\b/.exec(groupByFile(details)(`/proc/${pid}/limits`).join()) ?? []
+  const [attemptId = null] = /\b\d{18}\b/.exec(files(`/proc/${pid}/limits`)[0] ?? '') ?? []
   const display = attemptId === null && DESKTOP_PROGRAM.test(name) && (memoryMiB ?? 0) < MOST_DISPLAY_MIB
   return {
     uuid,
     process: {
       pid: Number(pid),
       name,
-      account: accountsIn(details).get(pid) ?? null,
+      account: accounts.get(pid) ?? null,
       memoryMiB,
       attemptId,
       display,
@@ -84,12 +90,15 @@ function parseProcess(line: string, details: string[]): { uuid: string; process:
   }
 }
 
-/** Cuts the probe's output at each "status N" line. */
-function sections(lines: string[]): { lines: string[]; status?: number }[] {
-  const end = lines.findIndex((line) => /^status \d+$/.test(line))
-  if (end < 0) return [{ lines }]
+/** Cuts the probe's output at its two "status N" lines. */
+function sections(lines: string[], cuts = 2): { lines: string[]; status?: number }[] {
+  const end = lines.findIndex((line) => /^status \d{1,3}$/.test(line))
+  if (end < 0 || cuts === 0) return [{ lines }]
   const own = lines.slice(0, end).filter((line) => line.trim() && !WARNING.test(line))
-  return [{ lines: own, status: Number(lines[end]?.split(' ')[1]) }, ...sections(lines.slice(end + 1))]
+  return [
+    { lines: own, status: Number(lines[end]?.split(' ')[1]) },
+    ...sections(lines.slice(end + 1), cuts - 1),
+  ]
 }
 
 /** Parses what the agent's probe printed. `known` are the cards that the node had when it last answered properly. */
@@ -100,11 +109,9 @@ export function parseCards(output: string[], known: Card[]): GpuReading {
   if (!listed || !running || listed.status === KILLED || running.status === KILLED)
     return unknownCards(known, notice('gpusNotAnswering', {}))
 
-  const isCard = (line: string) => /^GPU-[\w-]+,/.test(line)
-  const cards = listed.lines
-    .filter(isCard)
-    .slice(0, MAX_CARDS)
-    .map((line) => parseCard(line, known))
+  const isCard = (line: string) => /^GPU-[\w-]{1,60},/.test(line)
+  const byUuid = new Map(listed.lines.filter(isCard).map((line) => [cells(line)[0], line]))
+  const cards = [...byUuid.values()].slice(0, MAX_CARDS).map((line) => parseCard(line, known))
   const complaints = listed.lines.filter((line) => !isCard(line))
   const failure = (lines: string[], status?: number) =>
     notice('gpuDriverFailed', { detail: lines.join(' ').slice(0, 200) || `exit code ${status}` })
@@ -117,8 +124,9 @@ export function parseCards(output: string[], known: Card[]): GpuReading {
   if (cards.length === 0) return unknownCards(known, failure(complaints, listed.status))
 
   const unread: string[] = []
+  const [files, accounts] = [groupByFile(details?.lines ?? []), accountsIn(details?.lines ?? [])]
   for (const line of running.lines) {
-    const found = parseProcess(line, details?.lines ?? [])
+    const found = parseProcess(line, files, accounts)
     const card = cards.find(({ uuid }) => line.includes(uuid))
     if (found) card?.processes.push(found.process)
     else if (card) card.problem ??= notice('cardUnknown', {})
@@ -130,7 +138,9 @@ export function parseCards(output: string[], known: Card[]): GpuReading {
 
   const trouble =
     complaints.length > 0 ? notice('cardFailed', { detail: complaints.join(' ').slice(0, 200) }) : null
-  const missing = known.filter(({ uuid }) => !cards.some((card) => card.uuid === uuid))
+  const missing = known
+    .filter(({ uuid }) => !cards.some((card) => card.uuid === uuid))
+    .slice(0, MAX_CARDS - cards.length)
   const all = [...cards, ...unknownCards(missing, trouble ?? notice('cardMissing', {})).cards].sort(
     (a, b) => a.index - b.index,
   )

@@ -43,7 +43,7 @@ export class Census {
       const before = this.ticks.get(`${pid} ${started}`)
       // One that was not listed before counts by its whole life.
       const seconds = uptime - (before === undefined ? started / TICKS_PER_SECOND : this.uptime)
-      const cpuMilli = ((used - (before ?? 0)) * 1000) / TICKS_PER_SECOND / Math.max(0.5, seconds)
+      const cpuMilli = (Math.max(0, used - (before ?? 0)) * 1000) / TICKS_PER_SECOND / Math.max(0.5, seconds)
       ticks.set(`${pid} ${started}`, used)
       const processes = byAccount.get(account) ?? []
       processes.push({ name, account, cpuMilli, memoryMiB: (pages * pageKiB) / 1024 })

@@ -2,13 +2,17 @@ import type { Reading, TaskUsage } from '../../model/reading'
 import type { AttemptEnd } from '../executor'
 import { TICKS_PER_SECOND, type Sample } from './sample'
 import { TaskMemory } from './task-memory'
+import { largest, MOST } from './text'
 
 const MIN_INTERVAL_SECONDS = 0.01
 
 const mebibytes = (kib: number): number => Math.round(kib / 1024)
 
 /** The part of a reading that comes from /proc alone. */
-export type Metered = Omit<Reading, 'machine' | 'disk' | 'cards' | 'gpuProblem' | 'holders' | 'abilities'> & {
+export type Metered = Omit<
+  Reading,
+  'machine' | 'disk' | 'cards' | 'gpuProblem' | 'holders' | 'abilities' | 'clockOffsetSeconds'
+> & {
   size: { cores: number; memoryMiB: number }
 }
 
@@ -33,7 +37,8 @@ export class Meter {
     if (!previous) return undefined
 
     const seconds = Math.max(MIN_INTERVAL_SECONDS, sample.uptime - previous.uptime)
-    const rate = (now: number, before = 0) => Math.round(Math.max(0, now - before) / seconds)
+    const rate = (now: number, before = 0) =>
+      Math.min(MOST.rate, Math.round(Math.max(0, now - before) / seconds))
     const coresMilli = sample.cores * 1000
     const milliCpus = (ticks: number) => Math.min(coresMilli, rate((ticks * 1000) / TICKS_PER_SECOND))
 
@@ -45,7 +50,7 @@ export class Meter {
       tasksCpuMilli += cpuMilli
       tasks[attemptId] = {
         cpuMilli,
-        memoryMiB: Math.ceil(this.memory.kibOf(attemptId, now) / 1024),
+        memoryMiB: Math.ceil(Math.min(MOST.memoryKiB, this.memory.kibOf(attemptId, now)) / 1024),
         diskReadRate: rate(now.readBytes, before?.readBytes),
         diskWriteRate: rate(now.writtenBytes, before?.writtenBytes),
         processes: now.residentKiB.size,
@@ -69,7 +74,7 @@ export class Meter {
       availableMemoryMiB: mebibytes(available),
       swap: { usedMiB: mebibytes(swapTotal - swapFree), totalMiB: mebibytes(swapTotal) },
       pressure: sample.pressure,
-      diskBusyPercent: Math.min(100, Math.round(Math.max(0, ...diskBusyMs) / 10)),
+      diskBusyPercent: Math.min(100, Math.round(largest(diskBusyMs) / 10)),
       diskReadRate: rate(sample.bytes.read, previous.bytes.read),
       diskWriteRate: rate(sample.bytes.written, previous.bytes.written),
       receiveRate: rate(sample.bytes.received, previous.bytes.received),

@@ -4,6 +4,7 @@ import {
   count,
   groupByFile,
   hardware,
+  MOST,
   statFields,
   sum,
   valueAfter,
@@ -16,6 +17,8 @@ import {
 export const TICKS_PER_SECOND = 100
 /** /proc/diskstats counts in these whatever the device's own sector size. */
 const SECTOR_BYTES = 512
+/** The kernel's own clock ends before this. */
+const LATEST_SECONDS = 1e10
 
 export interface TreeCounters {
   cpuTicks: number
@@ -31,6 +34,7 @@ export interface TreeCounters {
 export interface Sample {
   uptime: number
   bootTime: number
+  lingers: boolean
   cores: number
   busyTicks: number
   allTicks: number
@@ -55,12 +59,15 @@ function cpu(stat: string[]): Pick<Sample, 'cores' | 'busyTicks' | 'allTicks'> {
 
 function memory(meminfo: string[]): Sample['memoryKiB'] {
   const value = (key: string) => valueAfter(meminfo, `${key}:`) ?? 0
+  const [total, swapTotal] = [value('MemTotal'), Math.min(MOST.memoryKiB, value('SwapTotal'))]
+  // Kernels before 3.14 have no MemAvailable.
+  const available =
+    valueAfter(meminfo, 'MemAvailable:') ?? value('MemFree') + value('Buffers') + value('Cached')
   return {
-    total: value('MemTotal'),
-    // Kernels before 3.14 have no MemAvailable.
-    available: valueAfter(meminfo, 'MemAvailable:') ?? value('MemFree') + value('Buffers') + value('Cached'),
-    swapTotal: value('SwapTotal'),
-    swapFree: value('SwapFree'),
+    total,
+    available: Math.min(total, available),
+    swapTotal,
+    swapFree: Math.min(swapTotal, value('SwapFree')),
   }
 }
 
@@ -68,11 +75,11 @@ function memory(meminfo: string[]): Sample['memoryKiB'] {
 function traffic(files: Files, devices: ReturnType<typeof hardware>): Pick<Sample, 'bytes' | 'diskBusyMs'> {
   const disks = files('/proc/diskstats')
     .map(words)
-    .filter(([, , name = '']) => devices.disks.includes(name))
+    .filter(([, , name = '']) => devices.disks.has(name))
   const ports = files('/proc/net/dev')
     .filter((line) => line.includes(':'))
     .map((line) => words(line.replace(':', ' ')))
-  const physical = ports.filter(([name = '']) => devices.ports.includes(name))
+  const physical = ports.filter(([name = '']) => devices.ports.has(name))
   // A container has only virtual ports.
   const counted = physical.length > 0 ? physical : ports.filter(([name]) => name !== 'lo')
   const column = (rows: string[][], index: number) => sum(rows.map((row) => count(row[index])))
@@ -106,7 +113,12 @@ function cgroupMemory(lines: string[]): Map<string, number> {
 function taskTrees(files: Files, lines: string[]): Sample['tasks'] {
   const trees = new Map<string, TreeCounters>()
   const inCgroups = cgroupMemory(lines)
-  for (const [attemptId = '', pid = ''] of wordsAfter(lines, 'marked').map((entry) => entry.split(':'))) {
+  const owners = new Map<string, string>()
+  for (const entry of wordsAfter(lines, 'marked')) {
+    const [, attemptId, pid] = /^(\d{1,18}):(\d{1,7})$/.exec(entry) ?? []
+    if (attemptId && pid) owners.set(pid, attemptId)
+  }
+  for (const [pid, attemptId] of owners) {
     const stat = files(`/proc/${pid}/stat`).at(-1)
     if (stat === undefined) continue
     const tree = trees.get(attemptId) ?? {
@@ -128,21 +140,28 @@ function taskTrees(files: Files, lines: string[]): Sample['tasks'] {
 export function parseSample(text: string): Sample {
   const lines = text.split('\n')
   const files = groupByFile(lines)
-  const stalled = (resource: string) => valueAfter(files(`/proc/pressure/${resource}`), 'some avg10=') ?? null
+  const stalled = (resource: string) => {
+    const percent = valueAfter(files(`/proc/pressure/${resource}`), 'some avg10=')
+    return percent === undefined ? null : Math.min(100, percent)
+  }
 
   const sample = {
     uptime: count(words(files('/proc/uptime')[0])[0]),
     bootTime: valueAfter(files('/proc/stat'), 'btime') ?? 0,
+    lingers: lines.includes('lingers'),
     ...cpu(files('/proc/stat')),
-    load: words(files('/proc/loadavg')[0]).slice(0, 3).map(count),
+    load: words(files('/proc/loadavg')[0])
+      .slice(0, 3)
+      .map((load) => Math.min(MOST.load, count(load))),
     memoryKiB: memory(files('/proc/meminfo')),
     pressure: { cpu: stalled('cpu'), memory: stalled('memory'), io: stalled('io') },
     ...traffic(files, hardware(lines)),
     tasks: taskTrees(files, lines),
   }
-  if (sample.cores === 0 || sample.memoryKiB.total <= 0) {
-    throw new Refusal('agentFailed', { detail: '/proc/stat or /proc/meminfo cannot be read' })
-  }
+  const { cores, memoryKiB, uptime, bootTime } = sample
+  const isSized =
+    cores > 0 && cores <= MOST.cores && memoryKiB.total >= 1024 && memoryKiB.total <= MOST.memoryKiB
+  if (!isSized || uptime + bootTime > LATEST_SECONDS) throw new Refusal('senselessReading', {})
   return sample
 }
 
@@ -150,5 +169,6 @@ export function parseSample(text: string): Sample {
 export function parseDiskLine(line: string): Reading['disk'] {
   const [, total, free] = / (\d+) +\d+ +(\d+) +\d+% +\//.exec(line) ?? []
   if (total === undefined) return null
-  return { totalMiB: Math.floor(Number(total) / 1024), freeMiB: Math.floor(Number(free) / 1024) }
+  const totalMiB = Math.min(MOST.diskMiB, Math.floor(count(total) / 1024))
+  return { totalMiB, freeMiB: Math.min(totalMiB, Math.floor(count(free) / 1024)) }
 }

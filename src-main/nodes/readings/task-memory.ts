@@ -1,5 +1,5 @@
 import type { Sample, TreeCounters } from './sample'
-import { count, sum, words } from './text'
+import { count, largest, sum, words } from './text'
 
 /** The part of one core that a node spends on reading PSS, and how much of that may be saved up. */
 const BUDGET = 0.001
@@ -20,7 +20,7 @@ interface Measure {
 /** However its processes share pages, a task holds no less than its largest and no more than their sum. */
 function boundsOf({ residentKiB }: TreeCounters): { least: number; most: number } {
   const sizes = [...residentKiB.values()]
-  return { least: sizes.reduce((a, b) => Math.max(a, b), 0), most: sum(sizes) }
+  return { least: largest(sizes), most: sum(sizes) }
 }
 
 function needsWalk(tree: TreeCounters): boolean {
@@ -67,7 +67,7 @@ export class TaskMemory {
     for (const [attemptId, tree] of stale.sort((a, b) => staleness(b) - staleness(a))) {
       if (this.savedMs <= 0) break
       this.savedMs -= (boundsOf(tree).most / 1024 ** 2) * MS_PER_GIB + tree.residentKiB.size * MS_PER_PROCESS
-      entries.push(...[...tree.residentKiB.keys()].map((pid) => `${attemptId}:${pid}`))
+      for (const pid of tree.residentKiB.keys()) entries.push(`${attemptId}:${pid}`)
     }
     return entries
   }

@@ -2,8 +2,13 @@
 
 export type Files = (path: string) => string[]
 
+/** Beyond any real machine. Whatever a node says is held to these. */
+export const MOST = { cores: 8192, memoryKiB: 2 ** 40, diskMiB: 2 ** 44, rate: 2 ** 40, load: 2 ** 22 }
+
 export const words = (line = ''): string[] => line.trim().split(/\s+/)
-export const count = (text: string | undefined): number => (Number.isFinite(Number(text)) ? Number(text) : 0)
+/** The kernel's counters have 64 bits. Anything else counts as nothing. */
+export const count = (text = ''): number => (/^\d{1,20}(\.\d{1,9})?$/.test(text) ? Number(text) : 0)
+export const largest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b), 0)
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
 
 export function valueAfter(lines: string[], key: string): number | undefined {
@@ -30,13 +35,13 @@ export function groupByFile(lines: string[]): Files {
 export const statFields = (stat: string): string[] => words(stat.slice(stat.lastIndexOf(')') + 1))
 
 /** The disks and network ports that have a device behind them. */
-export function hardware(lines: string[]): { disks: string[]; ports: string[] } {
+export function hardware(lines: string[]): { disks: Set<string>; ports: Set<string> } {
   const paths = wordsAfter(lines, 'devices')
   const under = (folder: string) =>
     paths
       .filter((path) => path.startsWith(folder))
       .map((path) => path.slice(folder.length, -'/device'.length))
-  return { disks: under('/sys/block/'), ports: under('/sys/class/net/') }
+  return { disks: new Set(under('/sys/block/')), ports: new Set(under('/sys/class/net/')) }
 }
 
 /** Who owns each pid. */

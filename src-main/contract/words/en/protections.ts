@@ -16,9 +16,18 @@ const WAYS: { [S in Subject]: [title: string, ways: Record<Way<S>, string>] } = 
   processes: [
     'Ending processes',
     {
-      cgroup: `Each task has a cgroup, which outlives a logout. ${ESCAPES}`,
-      needsLingering: `Tasks are followed by an inherited mark. For cgroups, run "loginctl enable-linger" there. ${ESCAPES}`,
+      cgroup: `Each task has a cgroup, which holds all its processes. ${ESCAPES}`,
+      needsLingering: `Tasks are followed by an inherited mark. For cgroups, have root run "loginctl enable-linger" with the name of Labyard’s account. ${ESCAPES}`,
       marked: `Tasks are followed by an inherited mark. ${ESCAPES}`,
+    },
+  ],
+  logout: [
+    'Surviving logout',
+    {
+      survived: 'A process and its shared memory outlived a trial logout.',
+      lingers: 'The account lingers, so systemd leaves its tasks alone. No trial has confirmed that.',
+      untried: 'By its settings, systemd leaves tasks alone. No trial has confirmed that.',
+      harmed: 'Tasks come to harm when the account logs out. The warning says how to stop that.',
     },
   ],
   cpus: [
