@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
 import { expect } from 'vitest'
+import { ONLY_BUSYBOX } from '../lab/oddities'
 import { test } from './fixtures'
 
 const DESK = { dedicated: false, cpuMilli: undefined }
@@ -67,4 +68,10 @@ test('a desk lowers a task whatever its environment holds', async ({ lab }) => {
     cpuMilli: 10,
   })
   expect(await lab.log((await lab.ended(id)).id)).toBe('19\nidle\n')
+})
+
+test('a desk whose BusyBox has no nice lowers a task too', async ({ lab }) => {
+  await lab.node('desk', { ...DESK, machine: { atBoot: ONLY_BUSYBOX } })
+  const { id } = await lab.ended(await lab.submit('cut -d " " -f 19 /proc/$$/stat', { cpuMilli: 100 }))
+  expect(await lab.log(id)).toBe('19\n')
 })

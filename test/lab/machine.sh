@@ -1,5 +1,5 @@
 #!/bin/sh
-# The first process of a test machine, inside its own namespaces. Argument: the machine's folder.
+# The first process of a test machine, inside its own namespaces. Arguments: the machine's folder and its port.
 set -eu
 cd "$1"
 
@@ -19,6 +19,10 @@ mount -t tmpfs -o mode=1777,size=2m,nr_inodes=200 tmpfs /run/small
 # shellcheck disable=SC1091
 . ./at-boot.sh
 
-/usr/sbin/sshd -D -e -f "$PWD/sshd_config" &
+if [ -e dropbear_key ]; then
+  /usr/sbin/dropbear -F -E -P /run/dropbear.pid -r dropbear_key -p "127.0.0.1:$2" &
+else
+  /usr/sbin/sshd -D -e -f "$PWD/sshd_config" &
+fi
 # The machine loses power when the test that started it goes away.
 cat >/dev/null

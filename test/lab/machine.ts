@@ -37,7 +37,8 @@ export class Machine {
 
   /**
    * Options: `memoryMiB`; `authorizedKeys`; `sshd`, lines that override the configuration; `sh`, a program
-   * to stand in for it; `loginShell`; `gpus`, its cards; `atBoot`, shell lines; and `homeOf`, a machine to share a home with.
+   * to stand in for it; `loginShell`; `gpus`, its cards; `atBoot`, shell lines;
+   * `dropbear`, to serve in place of OpenSSH; and `homeOf`, a machine to share a home with.
    */
   constructor(folder, name, options = {}) {
     Object.assign(this, { folder, name, options })
@@ -126,6 +127,9 @@ export class Machine {
   /** Takes effect at the next boot. */
   replaceHostKey() {
     this.hostKey = makeKey(join(this.folder, 'host_key'))
+    if (!this.options.dropbear) return
+    const convert = ['openssh', 'dropbear', 'host_key', 'dropbear_key']
+    execFileSync('dropbearconvert', convert, { cwd: this.folder, stdio: 'pipe' })
   }
 
   /** The machine's living processes, with their ids on the host. */
@@ -165,6 +169,7 @@ export class Machine {
       'sh',
       join(import.meta.dirname, '../../test/lab/machine.sh'),
       this.folder,
+      String(this.port),
     ])
     this.stopped = once(this.process, 'close')
 
@@ -172,8 +177,8 @@ export class Machine {
     const listening = await new Promise((resolve, reject) => {
       this.process.stderr.on('data', (data) => {
         this.log += data
-        if (this.log.includes('Server listening', start)) resolve(true)
-        if (this.log.includes('Cannot bind any address', start)) resolve(false)
+        if (/Server listening|Not backgrounding/.test(this.log.slice(start))) resolve(true)
+        if (/Cannot bind any address|No listening ports/.test(this.log.slice(start))) resolve(false)
       })
       this.stopped.then(() => reject(new Error(`${this.name} did not boot: ${this.log}`)))
     })

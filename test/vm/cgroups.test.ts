@@ -13,6 +13,7 @@ async function add(lab, vm, more = {}) {
 }
 
 test('without lingering no cgroup is used, and the node says so', async ({ lab, vm }) => {
+  await vm.forbidLingering()
   expect((await add(lab, vm)).cgroups).toBe('needsLingering')
   const id = await lab.submit('cat /proc/self/cgroup')
   expect(await lab.log((await lab.ended(id)).id)).toMatch(/session-\w+\.scope/)
@@ -22,7 +23,6 @@ test('in a cgroup the kernel counts and limits memory, and a cancel finds a chil
   lab,
   vm,
 }) => {
-  await vm.run('lab', 'loginctl enable-linger')
   expect(await add(lab, vm)).toMatchObject({ cgroups: 'inUse', memoryController: true })
   await lab.editQueues((plan) => (plan.root.strictMemory = true))
 
@@ -49,7 +49,6 @@ test('in a cgroup the kernel counts and limits memory, and a cancel finds a chil
 })
 
 test('the guard sees memory that only the cgroup counts', async ({ lab, vm }) => {
-  await vm.run('lab', 'loginctl enable-linger')
   await add(lab, vm)
   const id = await lab.submit('head -c 700M /dev/zero >/dev/shm/unmapped; echo full; sleep 600')
   await expect.poll(() => lab.log(id)).toBe('full\n')
@@ -64,11 +63,7 @@ test('the guard sees memory that only the cgroup counts', async ({ lab, vm }) =>
 })
 
 test('tasks and their limits outlive a logout that kills the session’s processes', async ({ lab, vm }) => {
-  await vm.run(
-    'root',
-    'echo KillUserProcesses=yes >>/etc/systemd/logind.conf && systemctl restart systemd-logind',
-  )
-  await vm.run('lab', 'loginctl enable-linger')
+  await vm.configureLogind('KillUserProcesses=yes')
   await add(lab, vm)
   const lasting = await lab.submit('echo up; until [ -e /tmp/go ]; do sleep 1; done; echo done')
   const limited = await lab.submit('echo up; sleep 602', { timeLimitSeconds: 30 })
@@ -87,7 +82,6 @@ test('on a desk, tasks give way to the account’s own desktop, and to another�
   lab,
   vm,
 }) => {
-  await vm.run('lab', 'loginctl enable-linger')
   expect((await add(lab, vm, { dedicated: false })).cpuSharedByLogin).toBe(true)
   const spin = (name) => `taskset -c 0 sh -c 'while :; do :; done' ${name}`
   const id = await lab.submit(`echo up; ${spin('task')}`, { cpuMilli: 100 })

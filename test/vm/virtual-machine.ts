@@ -61,6 +61,20 @@ export class VirtualMachine {
     return outputOf(shell)
   }
 
+  configureLogind(...settings) {
+    const lines = settings.map((setting) => `echo ${setting} >>/etc/systemd/logind.conf`)
+    return this.run('root', [...lines, 'systemctl restart systemd-logind'].join(' && '))
+  }
+
+  /** From now on it takes an admin's password, as it does on many servers. */
+  forbidLingering() {
+    const rule = `polkit.addRule(function (action) { if (/linger/.test(action.id)) return polkit.Result.AUTH_ADMIN })`
+    return this.run(
+      'root',
+      `echo '${rule}' >/etc/polkit-1/rules.d/10-linger.rules && systemctl restart polkit`,
+    )
+  }
+
   async reboot() {
     // By a timer, so that the shutdown does not cut the answer off.
     await this.run('root', 'systemd-run --on-active=0 --timer-property=AccuracySec=1ms systemctl reboot')
