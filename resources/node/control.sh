@@ -41,9 +41,8 @@ on_serve_for() {
 on_attach() {
   cd "$1" && mkdir -p launched || return
   exec 7<&-
-  scripts=agent/$2 contain='' uid=$(id -u)
-  export LABYARD_CGROUPS="/sys/fs/cgroup/user.slice/user-$uid.slice/user@$uid.service/labyard.slice"
-  export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-/run/user/$uid}"
+  scripts=agent/$2 contain=''
+  locate_account
   read -r boot </proc/sys/kernel/random/boot_id || return
   boot_time=$(grep '^btime ' /proc/stat)
   boot_time=${boot_time#btime }

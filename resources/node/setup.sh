@@ -10,8 +10,20 @@ on_check() {
   (mark_as 999999999999999999 && grep -q 999999999999999999 /proc/self/limits) || echo "unmarkable"
   echo "hostname $(uname -n)"
   echo "home $HOME"
-  echo "boot $(cat /proc/sys/kernel/random/boot_id)"
 }
+
+# What tells this machine from its clones and containers. Every account sees the same.
+on_identify() (
+  exec 2>/dev/null
+  read -r value </proc/sys/kernel/random/boot_id && echo "boot $value"
+  read -r value </proc/sys/kernel/hostname && echo "hostname $value"
+  read -r value </etc/machine-id && echo "machine $value"
+  echo "namespace $(readlink /proc/self/ns/pid)"
+  identify 1 && echo "init $identity"
+  for device in /sys/class/net/*/device; do
+    read -r value <"${device%/*}/address" && echo "card $value"
+  done
+)
 
 # Arguments: ROOT VERSION, then a name and a text for each script.
 on_install() (

@@ -83,3 +83,6 @@ export function loginWarnings({ ssh }: { ssh: SshAddress | null }): Notice[] {
     return hop.asks && !hop.remembered ? [notice('secretInMemory', { host, secret: hop.asks })] : []
   })
 }
+
+/** Only a person can make its connection again. */
+export const needsCode = ({ ssh }: { ssh: SshAddress | null }): boolean => ssh?.asks === 'code'

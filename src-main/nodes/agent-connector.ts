@@ -173,8 +173,6 @@ export class AgentConnector implements Connector {
   }
 
   tryLogout(node: LabNode): Promise<Logout> {
-    // Logging out would cost another code.
-    if (node.ssh?.asks === 'code') return Promise.resolve(node.logout)
     return tryLogout(node, async (work) => withChannel(await this.logins.linkTo(node), work))
   }
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, relative } from 'node:path'
@@ -17,11 +17,19 @@ export class TestLab {
   folder = mkdtempSync(join(tmpdir(), 'labyard-test-'))
   home = join(this.folder, 'admin')
   data = join(this.folder, 'data')
-  env = { PATH: process.env.PATH, LANG: 'C.UTF-8', HOME: this.home, LABYARD_HOME: this.data }
+  env = {
+    PATH: `${this.folder}/bin:${process.env.PATH}`,
+    LANG: 'C.UTF-8',
+    HOME: this.home,
+    LABYARD_HOME: this.data,
+  }
   cleanups = []
 
   constructor() {
     mkdirSync(join(this.home, '.ssh'), { recursive: true })
+    // When this computer is a node, its real account must not be made to linger or be given cgroups.
+    mkdirSync(join(this.folder, 'bin'))
+    for (const tool of ['loginctl', 'systemd-run']) symlinkSync('/bin/false', join(this.folder, 'bin', tool))
     this.publicKey = makeKey(join(this.home, '.ssh', 'id_ed25519'))
   }
 

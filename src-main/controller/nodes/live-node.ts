@@ -1,6 +1,6 @@
 import type { Cancel } from '../../model/clock'
 import type { GpuReading } from '../../model/gpu'
-import { loginWarnings } from '../../model/login'
+import { needsCode } from '../../model/login'
 import type { LabNode, NodeState } from '../../model/node'
 import { NEEDS_THE_ADMIN } from '../../model/node-notices'
 import type { Reading } from '../../model/reading'
@@ -105,7 +105,7 @@ export class LiveNode {
     this.markUnhealthy(notice('notAnswering', {}), 0)
     this.polling?.pollNow()
     // A login that only a person can repeat is worth waiting for.
-    if (loginWarnings(this.record).some(({ code }) => code === 'codeAtEachLogin')) return
+    if (needsCode(this.record)) return
     this.cancelWait()
     this.cancelWait = clock.after(WAKE_MS.proof, () => {
       this.disconnect(notice('connecting', {}))
@@ -211,6 +211,8 @@ export class LiveNode {
     this.disconnect(problem)
     if (!this.isRetrying) return
     const { clock } = this.context
+    // Each flood costs the controller time that other nodes need.
+    if (problem.code === 'sentGarbage') this.retryDelay = LONGEST_RETRY_MS
     this.cancelWait = clock.after(this.retryDelay, () => void this.connect())
     if (clock.now() - this.wokenAt > WAKE_MS.network)
       this.retryDelay = Math.min(LONGEST_RETRY_MS, this.retryDelay * 2)

@@ -1,4 +1,4 @@
-import { loginWarnings } from '../../model/login'
+import { needsCode } from '../../model/login'
 import { awaitsTrial, type Logout } from '../../model/logout'
 import type { LabNode } from '../../model/node'
 import { notice, Refusal } from '../../model/notices'
@@ -6,8 +6,6 @@ import type { Conversation } from '../../nodes/connector'
 import type { Call } from '../call'
 import type { Context } from '../context'
 
-/** Logging out would leave the node waiting for someone to type. */
-const needsSomeone = (node: LabNode): boolean => loginWarnings(node).length > 0
 const withoutReturn = (logout: Logout): Logout => logout && { ...logout, outcome: { doubt: 'noReturn' } }
 
 /** For a machine that has been set up, and is not in the lab yet. It joins however the trial goes. */
@@ -17,7 +15,7 @@ export async function withLogoutTried(
   conversation: Conversation,
 ): Promise<LabNode> {
   if (!awaitsTrial(node.logout)) return node
-  if (needsSomeone(node)) return { ...node, logout: withoutReturn(node.logout) }
+  if (needsCode(node)) return { ...node, logout: withoutReturn(node.logout) }
   try {
     conversation.onStep('logout')
   } catch {
@@ -31,7 +29,7 @@ export async function checkLogout({ lab }: Call, name: string): Promise<void> {
   await node.connected()
   const rules = node.reading?.abilities.logout
   if (!rules) return
-  if (needsSomeone(node.record))
+  if (needsCode(node.record))
     throw new Refusal('logoutUnproven', { doubt: 'noReturn', account: rules.account })
   if (lab.attempts.on(node).size > 0) throw new Refusal('logoutTrialWaits', { name })
 

@@ -1,5 +1,6 @@
 import { loginWarnings } from '../../model/login'
 import { logoutWarnings } from '../../model/logout'
+import { rootOf } from '../../model/node'
 import { notice, type Notice } from '../../model/notices'
 import type { Reading } from '../../model/reading'
 import type { LiveNode } from './live-node'
@@ -13,7 +14,7 @@ function clockWarnings({ clockOffsetSeconds: seconds }: Reading): Notice[] {
 }
 
 /** What the admin should know of a node, although it takes work. */
-export function warningsOf({ record, reading }: LiveNode): Notice[] {
+export function warningsOf({ record, reading, strayTasks }: LiveNode): Notice[] {
   const rules = reading ? reading.abilities.logout : record.logout?.rules
   return [
     ...loginWarnings(record),
@@ -22,5 +23,8 @@ export function warningsOf({ record, reading }: LiveNode): Notice[] {
       ? [notice('folderNoexec', { folder: record.settings.folder })]
       : []),
     ...(reading ? clockWarnings(reading) : []),
+    ...(strayTasks > 0
+      ? [notice('strayTasks', { tasks: strayTasks, folder: `${rootOf(record)}/attempts` })]
+      : []),
   ]
 }

@@ -74,12 +74,14 @@ async function* piecesFrom(
       files.map(({ path }) => `.${path}`),
     ),
   )
+  channel.expect(0)
   source.on('error', (error) => tar.destroy(error)).pipe(tar as unknown as NodeJS.WritableStream)
   const named = new Map<string, string>()
   let arrived = 0
   try {
     for await (const entry of tar) {
       const { name, type, size, mode, mtime, linkname } = entry.header
+      channel.expect(size)
       const [path, target] = [files[arrived++]?.as, named.get(linkname)]
       if (path === undefined || (type !== 'file' && (type !== 'link' || target === undefined)))
         throw failure(name)
@@ -163,7 +165,9 @@ export class AgentFiles implements NodeFiles {
       const lines = pipeline(bytes, split(LINES), () => {})
       for await (const line of lines as AsyncIterable<string>) {
         const launch = parseLaunch(line)
-        if (launch) yield launch
+        if (!launch) continue
+        channel.expect(0)
+        yield launch
       }
       if (channel.status !== 0) throw failure('the record of launches')
     } finally {

@@ -4,7 +4,7 @@ import { TICKS_PER_SECOND } from '../readings/sample'
 import type { NodeClock } from './node-clock'
 
 const RESULT =
-  /^ended (\d{18}) (exited|cancelled|timeLimit|outOfMemory|memoryLimit|virtualLimit|noFolder|rebooted|vanished)(?::(\d{1,9}))? (\d{1,3}|-) (\S+) (\S+) (\S+) (\S+) (\d{1,14}|-)$/
+  /^ended (\d{18}) (exited|cancelled|preempted|timeLimit|outOfMemory|memoryLimit|virtualLimit|noFolder|rebooted|vanished)(?::(\d{1,9}))? (\d{1,3}|-) (\S+) (\S+) (\S+) (\S+) (\d{1,14}|-)$/
 
 const numberOrNull = (text: string | undefined): number | null => (text === '-' ? null : Number(text))
 const secondsIn = (text = ''): number => (/^\d{1,10}(\.\d+)?$/.test(text) ? Number(text) : NaN)
