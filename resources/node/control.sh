@@ -37,6 +37,11 @@ on_serve_for() {
   generation=$1
 }
 
+# Arguments: FORMER-ROOT ROOT.
+on_inherit() {
+  [ ! -d "$1/launched" ] || cp -Rp "$1/launched" "$2"
+}
+
 # Arguments: ROOT VERSION.
 on_attach() {
   cd "$1" && mkdir -p launched || return

@@ -64,7 +64,8 @@ export const nodeInputs = {
     keyFile: path.optional(),
     ...conversation,
   }),
-  'nodes.retry': nothing,
+  'nodes.retry': z.strictObject({ hasSlept: z.boolean().default(false) }),
+  'nodes.stopStrays': named,
   /** Replaces all of a node's settings. */
   'nodes.update': named.extend({ folder: path, ...offer }),
   'nodes.takeBack': named.extend({ seconds: between(1, MAX_TAKE_BACK_SECONDS, formatDuration) }),

@@ -98,6 +98,7 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'nodes.abandon': admins,
   'nodes.reconnect': admins,
   'nodes.retry': admins,
+  'nodes.stopStrays': admins,
   'nodes.update': admins,
   'nodes.takeBack': nodeOwners,
   'nodes.resume': nodeOwners,

@@ -103,13 +103,18 @@ export class Lab {
   }
 
   /** Reads a job from the store anew, after `rewrite` has changed its attempts there. */
-  reload(job: LiveJob, rewrite: () => void): void {
-    this.attempts.setAside(job)
-    this.jobs.untrack(job)
+  reload(record: Job, rewrite: () => void): void {
+    const before = this.jobs.live.get(record.id)
+    if (before) {
+      this.attempts.setAside(before)
+      this.jobs.untrack(before)
+    }
     rewrite()
-    const fresh = this.load(job.record)
-    fresh.watchers.push(...job.watchers.filter((isDone) => !isDone()))
-    if (this.jobs.isLive(fresh)) this.jobs.settle(fresh)
+    const job = this.load(record)
+    job.watchers.push(...(before?.watchers.filter((isDone) => !isDone()) ?? []))
+    if (!this.jobs.isLive(job)) return
+    if (job.tasks.isCutShort) this.attempts.cancel(job)
+    else this.jobs.settle(job)
   }
 
   private load(record: Job): LiveJob {

@@ -45,5 +45,5 @@ export function keepPresence(client: Client, showWindow: () => void): void {
     if (type === 'changed') void refresh()
   })
   void refresh()
-  powerMonitor.on('resume', () => void client.call('nodes.retry', {}))
+  powerMonitor.on('resume', () => void client.call('nodes.retry', { hasSlept: true }))
 }

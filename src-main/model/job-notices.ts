@@ -35,6 +35,7 @@ export interface JobWaits extends RecoveryWaits {
 
 /** What ends a job other than its own tasks. */
 export interface JobEndings {
+  ranAsEdited: None
   dependencyFailed: { id: number; state: JobState }
   stageFailed: { stage: string; tasks: number }
   inputsLost: { stage: string; why: Notice }

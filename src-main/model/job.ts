@@ -87,6 +87,7 @@ export interface JobSpec extends Needs {
   driver?: boolean
   after?: Dependency[]
   startAt?: number
+  editedAt?: number
   /** Without one, each attempt works in a folder of its own. */
   workdir?: string
   env: Record<string, string>

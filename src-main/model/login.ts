@@ -86,3 +86,9 @@ export function loginWarnings({ ssh }: { ssh: SshAddress | null }): Notice[] {
 
 /** Only a person can make its connection again. */
 export const needsCode = ({ ssh }: { ssh: SshAddress | null }): boolean => ssh?.asks === 'code'
+
+/** Each server on the way to a node, with those before it. */
+export function stepsOf(address: SshAddress): { hop: Hop; via: Hop[] }[] {
+  const hops = [...(address.via ?? []), address]
+  return hops.map((hop, index) => ({ hop, via: hops.slice(0, index) }))
+}

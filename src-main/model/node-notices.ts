@@ -55,6 +55,7 @@ export interface NodeErrors {
   channelRefused: None
   notAnswering: None
   nodeIsLost: { name: string }
+  otherMachine: Host
   alreadyAdded: { name: string }
   memoryOverMachine: { memoryMiB: number }
   reserveTakesAll: { resource: ResourceKind; amount: number }

@@ -7,6 +7,8 @@ export interface Recovery {
   backupAt: number | null
   /** The ids of the nodes that have yet to say what they ran. Missing until a controller has taken it up. */
   unheard?: string[]
+  /** No launch before this time matters. */
+  since?: number
   /** No task starts. */
   isHolding?: boolean
 }
@@ -39,4 +41,5 @@ export interface RecoveryAuditEntries {
   holdReleased: { unheard: string[] }
   launchesAdopted: { attempts: number; jobs: number; unknownJobs: number }
   memberConfirmed: { name: string }
+  straysStopped: { name: string; tasks: number }
 }

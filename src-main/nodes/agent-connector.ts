@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto'
 import { isIP } from 'node:net'
 import { join } from 'node:path'
-import type { Identity, Whereabouts } from '../model/identity'
-import { placeOf } from '../model/login'
+import { isOtherHardware, isSameInstance, type Identity, type Whereabouts } from '../model/identity'
+import { labelOf, placeOf } from '../model/login'
 import type { Logout } from '../model/logout'
 import { nameFrom } from '../model/names'
 import { checkOffer, DEFAULT_FOLDER, rootOf, type LabNode } from '../model/node'
@@ -38,11 +38,11 @@ const placeAtEndOf = (route: Route | null) =>
   route && { ...route.node.endpoint, via: route.via.map(({ endpoint }) => endpoint) }
 
 /** The same each time, so that a second try takes over whatever a broken first one left. */
-function idFor({ labId, takenIds }: NewMachine, route: Route | null): string {
+function idFor({ labId, others }: NewMachine, route: Route | null): string {
   let id = [labId, placeOf(placeAtEndOf(route)), route?.node.endpoint.user].join()
   // A node that has moved keeps the id of its former place.
   do id = hash('sha256', id).slice(0, 10)
-  while (takenIds.includes(id))
+  while (others.some((node) => node.id === id))
   return id
 }
 
@@ -73,7 +73,13 @@ export class AgentConnector implements Connector {
     const route = source ? await resolveRoute(source) : null
     claim({ ssh: placeAtEndOf(route) })
     const id = idFor(machine, route)
-    const login = await this.logins.forAdmin(id, route, source, { keyFile, fingerprint, ask, batch })
+    const login = await this.logins.forAdmin(id, route, source, {
+      keyFile,
+      fingerprint,
+      ask,
+      batch,
+      others: machine.others.flatMap(({ ssh }) => ssh ?? []),
+    })
 
     return this.during(login, async (channel) => {
       onStep('check')
@@ -150,7 +156,7 @@ export class AgentConnector implements Connector {
     let channel: AgentChannel | undefined
     try {
       channel = await AgentChannel.open(link)
-      this.identities.set(node.id, await identify(channel))
+      this.recognise(node, await identify(channel))
       return await AgentExecutor.attach(
         link,
         channel,
@@ -172,6 +178,10 @@ export class AgentConnector implements Connector {
     this.logins.forgetFailures()
   }
 
+  keepPasswordsOf(nodes: LabNode[]): void {
+    this.logins.keepPasswordsOf(nodes)
+  }
+
   tryLogout(node: LabNode): Promise<Logout> {
     return tryLogout(node, async (work) => withChannel(await this.logins.linkTo(node), work))
   }
@@ -179,6 +189,7 @@ export class AgentConnector implements Connector {
   async relocate(node: LabNode, formerRoot: string): Promise<void> {
     await withChannel(await this.logins.linkTo(node), async (channel) => {
       await install(channel, rootOf(node))
+      await channel.text('inherit', formerRoot, rootOf(node))
       await channel.text('uninstall', formerRoot, 'keep')
     })
   }
@@ -193,10 +204,20 @@ export class AgentConnector implements Connector {
       isLeaving = true
     } finally {
       if (isLeaving) {
-        this.logins.forget(node)
+        this.logins.release(node.id)
         this.identities.delete(node.id)
       }
     }
+  }
+
+  /** Clones share a host key, so an address that has passed to one would look like a reboot of the other. */
+  private recognise({ id, ssh, identity }: LabNode, found: Identity): void {
+    const isTaken = [...this.identities].some(
+      ([other, known]) => other !== id && isSameInstance(known, found),
+    )
+    if (ssh && (isTaken || (identity && isOtherHardware(identity, found))))
+      throw new Refusal('otherMachine', { host: labelOf(ssh) })
+    this.identities.set(id, found)
   }
 
   private async during(

@@ -6,7 +6,8 @@ import type { Executor, ExecutorEvents } from './executor'
 
 export interface NewMachine {
   labId: string
-  takenIds: string[]
+  /** Those that the lab has. */
+  others: LabNode[]
   /** Null for this computer. */
   target: string | null
   port?: number
@@ -57,6 +58,8 @@ export interface Connector {
   connect(node: LabNode, events: ExecutorEvents): Promise<Executor>
   /** The network has changed, so whatever failed a moment ago may be tried again at once. A refused login is not. */
   forgetFailures(): void
+  /** Forgets every other. */
+  keepPasswordsOf(nodes: LabNode[]): void
   /** Finds out what a logout does to the node's tasks. Labyard must have no other connection to it. */
   tryLogout(node: LabNode): Promise<Logout>
   /** Moves to `node`'s folder, and takes all but the outputs out of `formerRoot`. */

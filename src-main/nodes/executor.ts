@@ -1,5 +1,5 @@
 import type { Command } from '../model/command'
-import type { EndCause } from '../model/job'
+import type { EndCause, Grant } from '../model/job'
 import type { GpuReading } from '../model/gpu'
 import type { Piece } from '../model/parcels'
 import type { Reading } from '../model/reading'
@@ -37,6 +37,9 @@ export interface Launch {
   position: number
   /** With the id, this tells the job from one that another copy of the lab numbered alike. */
   submittedAt: number
+  /** Zero if the job is as it was submitted. */
+  editedAt: number
+  grant: Grant
   startedAt: number
 }
 

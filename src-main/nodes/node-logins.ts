@@ -75,7 +75,6 @@ export class NodeLogins {
       },
       end: (isNodeKept) => {
         if (isNodeKept) this.release(id)
-        else if (!given.former) this.client.forgetPassword(address)
         if (!isNodeKept || address.asks !== 'code') return connection.close()
         this.held.set(id, connection)
         void connection.closed.then(() => this.held.get(id) === connection && this.held.delete(id))
@@ -93,17 +92,16 @@ export class NodeLogins {
     this.client.forgetFailures()
   }
 
+  keepPasswordsOf(nodes: Reachable[]): void {
+    this.client.keepPasswordsOf(nodes.flatMap(({ ssh }) => ssh ?? []))
+  }
+
   async revokeKey(channel: AgentChannel, { id, ssh }: Reachable): Promise<void> {
     if (ssh && this.ownKey.exists()) await this.editKeys(channel, 'revoke', id)
   }
 
   /** For a node that leaves the lab. */
-  forget({ id, ssh }: Reachable): void {
-    this.release(id)
-    if (ssh) this.client.forgetPassword(ssh)
-  }
-
-  private release(id: string): void {
+  release(id: string): void {
     this.held.get(id)?.close()
     this.held.delete(id)
   }

@@ -91,6 +91,11 @@ export class AttemptTable {
     )
   }
 
+  latestStart(): number | undefined {
+    const sql = 'SELECT startedAt FROM attempts ORDER BY rowid DESC LIMIT 1'
+    return this.connection.all<{ startedAt: number }>(sql)[0]?.startedAt
+  }
+
   hasAnyOn(nodeId: string): boolean {
     return this.connection.all('SELECT 1 FROM attempts WHERE nodeId = ? LIMIT 1', nodeId).length > 0
   }

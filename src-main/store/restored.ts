@@ -23,18 +23,39 @@ const nodesIn = (file: string): LabNode[] | undefined =>
     (record) => JSON.parse(record as string) as LabNode,
   )
 
-/** A node that was added since may have run the backup's jobs, and one that was removed must not be given more. */
-function changedNodes(shelf: BackupShelf, backup: Backup, restored: LabNode[]): LabNode[] {
+const labIdIn = (file: string): unknown =>
+  column(file, `SELECT value FROM documents WHERE key = 'labId'`)?.[0]
+
+/** Machines do not go back with the record. One that was added or moved since may have run the backup's jobs. */
+function presentNodes(shelf: BackupShelf, backup: Backup, file: string): LabNode[] {
   const newer = shelf.list().filter(({ at }) => at > backup.at)
-  const files = [shelf.database, ...newer.map((each) => shelf.fileOf(each))]
-  const latest = files.map(nodesIn).find(Boolean) ?? restored
-  const missingFrom = (nodes: LabNode[]) => (node: LabNode) => nodes.every(({ id }) => id !== node.id)
+  const [labId, restored] = [labIdIn(file), nodesIn(file) ?? []]
+  const later = [shelf.database, ...newer.map((each) => shelf.fileOf(each))]
+  const latest =
+    later
+      .filter((each) => !labId || labIdIn(each) === labId)
+      .map(nodesIn)
+      .find(Boolean) ?? restored
+  const kept = restored.map((node): LabNode => {
+    const now = latest.find(({ id }) => id === node.id)
+    if (!now) return { ...node, draining: true }
+    const { ssh, identity, home, formerRoots, settings } = now
+    return {
+      ...node,
+      ssh,
+      identity,
+      home,
+      formerRoots,
+      settings: { ...node.settings, folder: settings.folder },
+    }
+  })
+  const added = latest.filter((node) => restored.every(({ id }) => id !== node.id))
   const isTaken = (name: string) => restored.some((node) => node.name === name)
   return [
-    ...latest
-      .filter(missingFrom(restored))
-      .map((node) => (isTaken(node.name) ? { ...node, name: `${node.name.slice(0, 50)}-${node.id}` } : node)),
-    ...restored.filter(missingFrom(latest)).map((node) => ({ ...node, draining: true })),
+    ...kept,
+    ...added.map((node) =>
+      isTaken(node.name) ? { ...node, name: `${node.name.slice(0, 50)}-${node.id}` } : node,
+    ),
   ]
 }
 
@@ -50,7 +71,7 @@ export function markRestored(file: string, shelf: BackupShelf, backup: Backup, a
   const recovery: Recovery = { backupAt: backup.at }
   const change = notice('backupRestored', { name: backup.name })
   const [now, lastId] = [shelf.now(), lastJobId(shelf)]
-  const nodes = changedNodes(shelf, backup, nodesIn(file) ?? [])
+  const nodes = presentNodes(shelf, backup, file)
   const database = new Sqlite(file, { fileMustExist: true })
   const run = (sql: string, ...values: unknown[]) => database.prepare(sql).run(...values)
   try {

@@ -17,6 +17,11 @@ export default {
       question: 'Release jobs without every node?',
       lead: 'A job that has run meanwhile on a node that does not answer still seems to be waiting, and will run again.',
     },
+    strays: {
+      button: 'Stop them',
+      question: 'Stop the tasks on {name} that are no job’s?',
+      lead: 'Someone may still be waiting for their results. Their files stay.',
+    },
     members: {
       button: 'Review members',
       question: 'Who is still a member?',

@@ -27,7 +27,7 @@ const { name } = defineProps<{ name: string }>()
 const { data: node, problem } = useLive('nodes.show', ['nodes', 'jobs'], () => ({ name }))
 const action = useAction()
 const conversation = useConversation()
-const dialog = ref<'lost' | 'remove'>()
+const dialog = ref<'lost' | 'remove' | 'strays'>()
 
 const logoutTrial = useAction()
 const checkLogout = () => logoutTrial.run(() => lab.call('nodes.checkLogout', { name }))
@@ -64,6 +64,7 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
         :key="warning.code"
         :warning="warning"
         @check="checkLogout"
+        @stop-strays="dialog = 'strays'"
       />
     </template>
 
@@ -118,6 +119,15 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       :question="conversation.question"
       @answer="conversation.answer"
     />
+    <ConfirmDialog
+      v-if="dialog === 'strays'"
+      :title="t('recovery.strays.question', { name })"
+      :confirm="t('recovery.strays.button')"
+      :work="() => lab.call('nodes.stopStrays', { name })"
+      @close="dialog = undefined"
+    >
+      <p>{{ t('recovery.strays.lead') }}</p>
+    </ConfirmDialog>
     <RemoveNodeDialog v-if="dialog === 'remove'" :node="node" @close="dialog = undefined" />
     <ConfirmDialog
       v-if="dialog === 'lost'"

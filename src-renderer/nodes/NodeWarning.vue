@@ -5,7 +5,7 @@ import type { Notice } from '../../src-main/model/notices'
 import { say, t } from '../app/i18n'
 
 defineProps<{ warning: Notice }>()
-defineEmits<{ check: [] }>()
+defineEmits<{ check: []; stopStrays: [] }>()
 const { copy, copied } = useClipboard({ legacy: true })
 </script>
 
@@ -17,6 +17,9 @@ const { copy, copied } = useClipboard({ legacy: true })
     </button>
     <button v-if="['logoutHarms', 'logoutUnproven'].includes(warning.code)" @click="$emit('check')">
       {{ t('health.checkAgain') }}
+    </button>
+    <button v-if="warning.code === 'strayTasks'" @click="$emit('stopStrays')">
+      {{ t('recovery.strays.button') }}
     </button>
   </p>
 </template>

@@ -7,10 +7,12 @@ test('after a restore, the admin releases jobs without a silent node, and confir
   lab,
   page,
 }) => {
-  await lab.node('one')
+  const one = await lab.node('one')
   await lab.call('members.add', { name: 'bo', groups: ['vision'] })
   await lab.call('members.add', { name: 'cy', admin: true })
   const { name } = await lab.call('backups.make')
+  await lab.submit('exec sleep 600')
+  await expect.poll(() => one.running(/^sleep 600/)).toHaveLength(1)
   const added = await lab.node('added', { unpluggable: true })
   added.cable.unplug()
   await Promise.all([page.waitForEvent('load'), lab.call('backups.restore', { name })])
@@ -33,6 +35,14 @@ test('after a restore, the admin releases jobs without a silent node, and confir
   await expect(page.getByRole('alert')).toContainText('One member may have been removed')
   await goTo(page, 'Members')
   await expect(page.getByRole('row', { name: 'cy' })).toContainText('unconfirmed')
+
+  await goTo(page, 'Nodes')
+  await page.getByRole('link', { name: 'one', exact: true }).click()
+  await expect(page.getByText('It runs 1 task that this lab has no record of')).toBeVisible()
+  await button(page, 'Stop them').click()
+  await picture(page, 'strays')
+  await button(page.getByRole('dialog'), 'Stop them').click()
+  await expect.poll(() => one.running(/^sleep 600/)).toEqual([])
 })
 
 test('a window whose lab was taken over says so, and takes it back', async ({ lab, page }) => {

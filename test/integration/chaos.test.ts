@@ -43,7 +43,7 @@ test(
       const depth = marks().length + random.between(5, JOBS_A_ROUND)
       await expect.poll(() => marks().length, { interval: 5 }).toBeGreaterThanOrEqual(depth)
       await FAULTS[round % FAULTS.length](random.oneOf(machines))
-      await lab.call('nodes.retry')
+      await lab.call('nodes.retry', { hasSlept: true })
     }
     await lab.call('jobs.wait', { ids })
 

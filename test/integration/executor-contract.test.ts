@@ -80,7 +80,13 @@ describe.each([
     await executor.read(0)
     const order = (task, more = {}) => ({
       ...{ attemptId: attemptIdFrom(Math.random), bootId: executor.bootId, jobId: 7, member: 'ada', env: {} },
-      entry: { position: 2, submittedAt: 1e12, startedAt: 1.5e12 },
+      entry: {
+        position: 2,
+        submittedAt: 1e12,
+        editedAt: 0,
+        grant: { cards: ['GPU-1', 'GPU-2'], cores: [] },
+        startedAt: 1.5e12,
+      },
       ...{ graceSeconds: 1, memoryMiB: 64, strictMemory: false, lowered: false, cores: [], logLimitMiB: 1 },
       command: { shell: taskLine(task) },
       ...more,

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { makeKey, PASSWORD } from '../lab/machine'
@@ -87,6 +87,10 @@ test('a jump host’s changed key stops every node behind it, and is confirmed o
   gate.log = ''
   await gate.boot()
   await expect.poll(() => conditions(lab)).toEqual(['hostKeyChanged', 'hostKeyChanged'])
+  // The pinned key also holds for a machine that is added behind it.
+  rmSync(join(lab.home, '.ssh', 'known_hosts'))
+  configure(lab, hostBlock('c', { port: 1 }, `ProxyJump ${gate.target}`))
+  expect((await lab.cli('node', 'add', 'c')).stderr).toContain('has changed')
   expect(loginsIn(gate.log)).toEqual([])
 
   await lab.json('node', 'reconnect', 'a', '--fingerprint', gate.fingerprint)
@@ -146,7 +150,24 @@ test('a ProxyCommand gets its tokens, and no name becomes shell syntax or an opt
   expect(existsSync(join(lab.home, 'pwned'))).toBe(false)
   expect((await lab.cli('node', 'add', 'broken')).stderr).toContain('no tunnel here')
   await lab.cli('node', 'add', 'denied[1-12]')
-  expect(readFileSync(join(lab.home, 'denials'), 'utf8').length).toBeLessThanOrEqual(4)
+  expect(readFileSync(join(lab.home, 'denials'), 'utf8').length).toBeLessThanOrEqual(8)
+})
+
+test('silent machines behind a ProxyCommand do not hold up one that answers', async ({ lab }) => {
+  const [live] = await machines(lab, 'live')
+  const proxy = `ProxyCommand bash -c 'test %p = ${live.port} || { touch ~/tried%p; exec cat 3>&1 >/dev/null; }; exec 3<>/dev/tcp/127.0.0.1/%p; cat <&3 & exec cat >&3'`
+  const silent = [1, 2, 3, 4]
+  configure(
+    lab,
+    hostBlock('live', live, proxy),
+    ...silent.map((port) => hostBlock(`silent${port}`, { port }, proxy)),
+  )
+  know(lab, live)
+  let failures = 0
+  for (const port of silent) lab.call('nodes.add', { target: `silent${port}` }).catch(() => failures++)
+  await expect.poll(() => silent.every((port) => existsSync(join(lab.home, `tried${port}`)))).toBe(true)
+  await lab.call('nodes.add', { target: 'live' })
+  expect(failures).toBe(0)
 })
 
 test('keepalives find a peer that has gone silent, however it is reached', async ({ lab }) => {

@@ -1,5 +1,5 @@
 // A controller whose record is behind its nodes: after a restore, a takeover, or a data folder copied back.
-import { cpSync, mkdirSync, rmSync } from 'node:fs'
+import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, onTestFinished } from 'vitest'
@@ -183,4 +183,36 @@ test('of two controllers on copies of one folder, one stands down until it is to
   await expect.poll(status(other)).toMatchObject({ superseded: { code: 'superseded' } })
   await expect(lab.call('recovery.takeOver')).rejects.toMatchObject(refusal('notSuperseded'))
   expect(runsOn(one)).toEqual(['first', 'second'])
+})
+
+test('a node keeps its new folder through a restore, and what ran in either is not run again', async ({
+  lab,
+}) => {
+  const one = await lab.node('one')
+  const [before, after] = [
+    await lab.submit('echo before >>~/runs', { held: true }),
+    await lab.submit('echo after >>~/runs', { held: true }),
+  ]
+  const { name } = await lab.call('backups.make')
+  await lab.call('jobs.release', { ids: [before] })
+  await lab.ended(before)
+  await lab.json('node', 'set', 'one', '--workdir', 'elsewhere')
+  await lab.call('jobs.release', { ids: [after] })
+  await lab.ended(after)
+
+  await lab.call('backups.restore', { name })
+  expect((await lab.ended(before)).tasks[0].ending.code).toBe('forgotten')
+  expect((await lab.ended(after)).state).toBe('succeeded')
+  expect(runsOn(one)).toEqual(['after', 'before'])
+})
+
+test('a backup that is put into a fresh data folder brings its nodes back to work', async ({ lab }) => {
+  await lab.node('one')
+  await lab.call('backups.make')
+  await lab.killController()
+  renameSync(lab.data, join(lab.folder, 'old'))
+  await lab.serve()
+  cpSync(join(lab.folder, 'old', 'backups'), join(lab.data, 'backups'), { recursive: true })
+  await lab.json('backup', 'restore', '--yes')
+  expect((await lab.ended(await lab.submit('true'))).state).toBe('succeeded')
 })

@@ -3,6 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { userInfo } from 'node:os'
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import { cableTo } from '../lab/cable'
+import { gate } from '../lab/lab'
 import { know } from '../lab/ssh-setups'
 import { refusal, test } from './fixtures'
 import { add, conditions, expectJobsRun, restart } from './ssh-support'
@@ -80,4 +82,24 @@ test('this computer is known when it is added again over SSH', async ({ lab }) =
     problem: { code: 'alreadyAdded', params: { name } },
   })
   await lab.json('node', 'remove', name)
+})
+
+test('an address that has passed to a clone is not taken for a reboot', async ({ lab }) => {
+  const one = await lab.machine('one')
+  const clone = await lab.machine('clone', { sshd: [`HostKey ${join(one.folder, 'host_key')}`] })
+  const end = { port: one.port }
+  const cable = await cableTo(end)
+  lab.cleanups.push(cable.close)
+  await add(lab, one, { target: cable.target })
+  await add(lab, clone, { fingerprint: one.fingerprint })
+  const id = await lab.submit(`touch ~/began; ${gate('go')}`, { node: 'one' })
+  await expect.poll(() => one.read('began')).toBe('')
+  const leadTo = ({ port }) => ((end.port = port), cable.unplug(), cable.plugIn())
+
+  leadTo(clone)
+  await expect.poll(() => conditions(lab)).toEqual(['ready', 'otherMachine'])
+  expect((await lab.job(id)).state).toBe('unknown')
+  leadTo(one)
+  one.write('go', '')
+  expect((await lab.ended(id)).state).toBe('succeeded')
 })

@@ -58,6 +58,7 @@ export class ClockedLab {
         connect: async (node, events) => this.connect(events, node),
         uninstall: async () => {},
         forgetFailures() {},
+        keepPasswordsOf() {},
       },
       clock: { now: () => this.time, after, soon: queueMicrotask },
       random: Math.random,

@@ -1,6 +1,5 @@
 import { liveState } from '../../src-main/controller/views/tasks'
 import { hasEnded } from '../../src-main/model/job'
-import { taskLine } from './virtual-node'
 
 /** Holds what members were told, and what the controller believes, against what happened on the nodes. */
 export class Guarantees {
@@ -18,6 +17,12 @@ export class Guarantees {
 
   must(isSo, complaint) {
     if (!isSo) this.world.fail(complaint)
+  }
+
+  /** Its job, or this version of it, came after the backup. */
+  isStray({ name }) {
+    const { id, wasEdited } = this.jobs.get(name)
+    return this.hasGoneBack && (id === undefined || wasEdited)
   }
 
   onAccepted(job, id, host) {
@@ -38,14 +43,17 @@ export class Guarantees {
     const run = name === 'stop' && node.folders.get(first)?.run
     if (!run || run.end || run.isGivenUp) return
     const { options, wasCancelAsked } = this.jobs.get(run.name)
-    this.must(options.restartable || wasCancelAsked, `${run.name} was stopped without a reason`)
+    this.must(
+      options.restartable || wasCancelAsked || run.isWaived || this.isStray(run),
+      `${run.name} was stopped without a reason`,
+    )
   }
 
   onRun(run) {
     const { name, order, node } = run
-    const { task, options } = this.jobs.get(name)
+    const { lines, options, reruns, wasEdited } = this.jobs.get(name)
     const all = this.world.nodes.flatMap(({ runs }) => runs)
-    this.must(order.command.shell === taskLine(task), `the command of ${name} was changed`)
+    this.must(lines.includes(order.command.shell), `the command of ${name} was changed`)
     this.must(
       all.every((other) => other.order.attemptId !== order.attemptId),
       `an attempt of ${name} ran twice`,
@@ -53,12 +61,23 @@ export class Guarantees {
     run.isGivenUp = node.givenUp?.has(order.attemptId)
     if (run.isGivenUp) return
 
+    const beside = node.running.filter((other) => !other.isGivenUp && !other.isWaived)
+    const [cards, heldMiB] = [
+      order.entry.grant.cards,
+      beside.reduce((sum, other) => sum + other.order.memoryMiB, 0),
+    ]
+    // A virtual card shows no processes, so nothing tells of a stray on it.
+    const isTaken = (other) =>
+      !this.isStray(other) && other.order.entry.grant.cards.some((card) => cards.includes(card))
+    this.must(!beside.some(isTaken), `a card of ${node.name} is handed out twice`)
+    this.must(heldMiB + order.memoryMiB <= node.record.settings.memoryMiB, `${node.name} is overbooked`)
+
     const earlier = all.filter(
       (other) => other.name === name && other.order.entry.position === order.entry.position,
     )
     let failures = 0
-    for (const { end, isGivenUp, isResultLost, isTraceLost, stoppedBy } of earlier) {
-      if (isTraceLost && this.hasGoneBack) continue
+    for (const { end, isGivenUp, isResultLost, isTraceLost, isWaived, stoppedBy } of earlier) {
+      if (isWaived || (this.hasGoneBack && (isTraceLost || wasEdited))) continue
       this.must(end || isGivenUp, `${name} runs twice at once`)
       if (stoppedBy === 'cancelled' && options.restartable) continue
       this.must(
@@ -67,13 +86,16 @@ export class Guarantees {
       )
       failures++
     }
-    this.must(failures <= (options.retries ?? 0), `${name} ran again although that was not asked for`)
+    this.must(
+      failures < ((options.retries ?? 0) + 1) * (reruns + 1),
+      `${name} ran again although that was not asked for`,
+    )
   }
 
   afterEvent() {
     const { host, nodes } = this.world
     if (!host) return
-    const { attempts, fleet, jobs, context } = host.lab
+    const { attempts, fleet, context } = host.lab
     for (const attempt of this.watched)
       if (attempt.record.cause) this.judge(attempt.record, attempt.job.record)
     this.watched = new Set(fleet.all().flatMap((node) => [...attempts.on(node).values()]))
@@ -86,14 +108,13 @@ export class Guarantees {
     if (context.recovery.isHolding || context.authority.refusal) return
     for (const node of nodes) {
       const booked = attempts.on(fleet.byId(node.name))
-      const running = node.running.filter(({ isGivenUp }) => !isGivenUp)
-      for (const { name, order } of running) {
-        const { id } = this.jobs.get(name)
-        const isExcused = this.hasGoneBack && (id === undefined || !jobs.live.has(id) || this.world.hasRival)
-        this.must(booked.has(order.attemptId) || isExcused, `${name} runs on ${node.name} and is not booked`)
+      for (const run of node.running) {
+        const isExcused = run.isGivenUp || run.isWaived || this.isStray(run)
+        this.must(
+          booked.has(run.order.attemptId) || isExcused,
+          `${run.name} runs on ${node.name} and is not booked`,
+        )
       }
-      const heldMiB = running.reduce((sum, { order }) => sum + order.memoryMiB, 0)
-      this.must(heldMiB <= node.record.settings.memoryMiB || this.hasGoneBack, `${node.name} is overbooked`)
     }
   }
 
@@ -149,7 +170,7 @@ export class Guarantees {
         `${name} is wrongly ${record.state}`,
       )
       this.must(task.code === 0 || succeeded === 0, `${name} succeeded, which it cannot`)
-      const mayNotRun = wasCancelAsked || options.after
+      const mayNotRun = wasCancelAsked || options.after || record.ending?.code === 'ranAsEdited'
       this.must(mayNotRun || last.length === record.taskCount, `${name} ended with tasks that never started`)
     }
   }

@@ -15,7 +15,7 @@ const ACTIONS = {
     const earlier = acceptedJob(world)
     world.submit(
       {
-        seconds: random.oneOf([0, 0.01, 1, 5, 25, world.endlessSeconds]),
+        seconds: random.oneOf([0, 0.01, 1, 5, 25, ENDLESS_SECONDS]),
         code: random.oneOf([0, 0, 0, 3]),
         stubborn: random.chance(0.2),
       },
@@ -34,6 +34,8 @@ const ACTIONS = {
   cancel: (world, job = acceptedJob(world)) => job && world.cancel(job),
   hold: (world, job = acceptedJob(world)) =>
     job && world.host.call(world.random.oneOf(['jobs.hold', 'jobs.release']), { ids: [job.id] }),
+  edit: (world, job = acceptedJob(world)) => job && world.edit(job, { stubborn: !job.task.stubborn }),
+  rerun: (world, job = acceptedJob(world)) => job && world.rerun(job),
   trespass(world, job = acceptedJob(world)) {
     if (!job || job.options.member) return
     const onAnswer = ({ problem }) => problem || world.fail('a member cancelled the job of another')
@@ -85,6 +87,7 @@ const FAULTS = {
     if (world.backup && world.random.chance(0.5)) world.restore(false)
     else if (world.host) world.backUp()
   },
+  releaseEarly: (world) => isAtHand(world) && world.releaseEarly(),
   rival(world) {
     if (world.backup && isAtHand(world) && world.rivals.length === 0) world.restore(true)
     else if (world.host) world.backUp()
@@ -99,8 +102,7 @@ export const storm = (seed, options = {}) =>
     // Giving up on a node accepts that its tasks may run twice, which would hide whatever going back gets wrong.
     if (faults.includes('declareLost'))
       faults = faults.filter((name) => name !== 'restore' && name !== 'rival')
-    // Only a cancel that arrives ends these. Going back would leave some that nobody can cancel.
-    world.endlessSeconds = faults.includes('restore') || faults.includes('rival') ? 60 : ENDLESS_SECONDS
+    if (faults.includes('rival')) faults = faults.filter((name) => name !== 'releaseEarly')
     const faultRate = random.oneOf([0, 0.01, 0.04, 0.12])
     const stormRate = random.oneOf([0.05, 0.15, 0.3])
     const actions = ['submit', 'submit', 'submit', 'submit', ...Object.keys(ACTIONS)]

@@ -116,7 +116,7 @@ export class World {
   }
 
   /** With `isRivalLeft`, on another computer while the first controller goes on. */
-  restore(isRivalLeft) {
+  restore(isRivalLeft = false) {
     const { image, at, ids } = this.backup
     if (isRivalLeft) this.rivals.push(this.host)
     else if (this.host) this.crash()
@@ -129,7 +129,7 @@ export class World {
   submit(task, options = {}) {
     const { host, guarantees } = this
     const job = { task: { code: 0, ...task, name: `job${guarantees.jobs.size + 1}` }, options }
-    guarantees.jobs.set(job.task.name, job)
+    guarantees.jobs.set(job.task.name, Object.assign(job, { lines: [taskLine(job.task)], reruns: 0 }))
     const input = {
       name: job.task.name,
       command: { shell: taskLine(job.task) },
@@ -145,12 +145,44 @@ export class World {
 
   cancel(job) {
     const { host } = this
+    const { reruns } = job
     job.wasCancelAsked = true
     host.call(
       'jobs.cancel',
       { ids: [job.id] },
-      ({ problem }) => (job.isCancelled ||= !problem && host === this.host),
+      ({ problem }) => (job.isCancelled ||= !problem && host === this.host && job.reruns === reruns),
     )
+  }
+
+  /** For a job that has not started. Its start time goes. */
+  edit(job, change) {
+    const shell = taskLine({ ...job.task, ...change })
+    job.lines.push(shell)
+    job.wasEdited = true
+    this.host.call('jobs.edit', {
+      id: job.id,
+      job: {
+        name: job.task.name,
+        queue: 'a',
+        memoryMiB: 1000,
+        ...job.options,
+        startAt: undefined,
+        command: { shell },
+      },
+    })
+  }
+
+  rerun(job) {
+    job.reruns++
+    job.isCancelled = false
+    this.host.call('jobs.rerun', { id: job.id })
+  }
+
+  /** The admin accepts that what ran on the nodes that have not answered may run again. */
+  releaseEarly() {
+    for (const { record } of this.host.lab.context.recovery.unheard)
+      for (const run of this.nodes.find(({ name }) => name === record.name).runs) run.isWaived = true
+    this.host.call('recovery.release', {})
   }
 
   async finish() {
@@ -187,6 +219,8 @@ export class World {
       void node.connect()
     }
     await this.call('members.confirm', { names: ['bo'] })
+    for (const { record, strays } of fleet.all())
+      if (strays.length > 0) this.host.call('nodes.stopStrays', { name: record.name })
     for (const { id, name, held } of [...jobs.live.values()].map(({ record }) => record)) {
       const job = this.guarantees.jobs.get(name)
       if (held) this.host.call('jobs.release', { ids: [id] })

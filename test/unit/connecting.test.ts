@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { inWords } from '../../src-main/contract/words'
 import { systemKeychain } from '../../src-main/desktop/keychain'
-import { isSameMachine } from '../../src-main/model/identity'
+import { isOtherHardware, isSameMachine } from '../../src-main/model/identity'
 import { Refusal } from '../../src-main/model/notices'
 import { parseTargetList } from '../../src-main/model/target-list'
 import { parseIdentity } from '../../src-main/nodes/agent/installation'
@@ -183,6 +183,13 @@ test('a machine that restarted at another address is known by its hardware, and 
   expect(isSameMachine(machine(at('10.0.0.2'), 'b', 'bb'), known)).toBe(false)
   expect(isSameMachine(machine(at('10.0.0.1', 2222), 'b', 'aa'), known)).toBe(false)
   expect(isSameMachine(machine(at('10.0.0.2'), 'a', 'aa', 4026532000), known)).toBe(false)
+
+  const isOther = (...found) => isOtherHardware(known.identity, machine(null, ...found).identity)
+  expect([isOther('b', 'bb'), isOther('b', 'dongle\ncard aa'), isOther('a', 'bb')]).toEqual([
+    true,
+    false,
+    false,
+  ])
 })
 
 test('one private address behind two jump hosts is two machines', () => {

@@ -20,7 +20,7 @@ test(
     }
     if (process.env.RUNS) console.log(total)
     expect(failures).toEqual([])
-    if (SEEDS >= 200) expect(Object.values(total).filter((times) => times > 20)).toHaveLength(16)
+    if (SEEDS >= 200) expect(Object.values(total).filter((times) => times > 20)).toHaveLength(17)
   },
 )
 

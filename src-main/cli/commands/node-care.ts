@@ -89,6 +89,14 @@ export function addNodeCareCommands(ofOne: (name: string, description: string) =
     },
   )
 
+  runsWithController(
+    ofOne('stop-strays', 'stop the tasks there that are no job’s, as after a restore'),
+    async (client, name: string) => {
+      await client.call('nodes.stopStrays', { name })
+      return { json: { name }, text: '' }
+    },
+  )
+
   const takeBack = ofOne(
     'take-back',
     'start nothing there for a while, and move restartable work away',

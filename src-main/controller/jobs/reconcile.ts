@@ -14,14 +14,13 @@ export async function reconcile(
   node: LiveNode,
   executor: Executor,
 ): Promise<string[]> {
-  // An end cannot be judged before it is known what followed it.
-  if (recovery.isHolding) return []
   const attempts = keeper.on(node)
   const before = new Set(attempts.keys())
   // One whose launch is still on its way would rightly be absent.
   const asked = [...attempts.values()].filter(({ launching }) => !launching).map(({ record }) => record.id)
   const { ended, absent, running, paused } = await executor.reconcile(asked)
-  if (recovery.isHolding as boolean) return []
+  // An end cannot be judged before it is known what followed it.
+  if (recovery.isHolding) return running.filter((id) => !before.has(id))
 
   const strays: string[] = []
   for (const end of ended) keeper.onEnded(node, end)

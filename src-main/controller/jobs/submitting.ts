@@ -168,6 +168,7 @@ export function edit(call: Call, id: number, input: Submission): void | Promise<
     return result
   }
   return whenAdmitted(call, admit, (job, stages) => {
+    job.spec.editedAt = lab.context.clock.now()
     store.jobs.replace(job)
     store.stages.clear(id)
     saveStages(lab, job, stages)

@@ -45,7 +45,8 @@ export class TaskStates {
     const { counts, job } = this
     if (counts.running + counts.waiting > 0) return counts.running > 0 ? 'running' : 'waiting'
     if (job.spec.driver) return this.of(0)
-    if (job.ending) return job.ending.code === 'dependencyFailed' ? 'cancelled' : 'failed'
+    if (job.ending)
+      return ['dependencyFailed', 'ranAsEdited'].includes(job.ending.code) ? 'cancelled' : 'failed'
     if (counts.cancelled > 0 && (job.cancelRequested || counts.failed === 0)) return 'cancelled'
     return counts.failed > 0 ? 'failed' : 'succeeded'
   }

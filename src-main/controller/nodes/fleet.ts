@@ -56,17 +56,16 @@ export class Fleet {
     this.context.schedule()
   }
 
-  /** Makes sure of every node now, as after the laptop wakes. */
-  retryNow(): void {
+  retryNow(hasSlept: boolean): void {
     this.awakeAt = this.context.clock.now()
     this.context.connector.forgetFailures()
-    for (const node of this.nodes.values()) node.wake()
+    for (const node of this.nodes.values()) node.retry(hasSlept)
   }
 
   /** Call every few seconds. Not every system announces a wake, but the clock has always jumped. */
   watchForSleep(): void {
     const [before, now] = [this.awakeAt, this.context.clock.now()]
     this.awakeAt = now
-    if (before !== undefined && now - before > ASLEEP_MS) this.retryNow()
+    if (before !== undefined && now - before > ASLEEP_MS) this.retryNow(true)
   }
 }

@@ -3,6 +3,7 @@ import { nodePath, offerOf } from '../../model/node'
 import { notice } from '../../model/notices'
 import type { Handlers } from '../call'
 import { ownerIn } from '../people'
+import { stopStrays } from '../recovery/requests'
 import { nodeDetail, nodeView } from '../views/nodes'
 import { drain, resume, takeBack } from './availability'
 import { checkLogout } from './logout'
@@ -26,7 +27,8 @@ export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
     await conversations.hold(input, ({ ask }) => lab.nodeAdmin.reconnect(input, ask))
     audit(notice('nodeReconnected', { name: input.name }))
   },
-  'nodes.retry': (_, { lab }) => lab.fleet.retryNow(),
+  'nodes.retry': ({ hasSlept }, { lab }) => lab.fleet.retryNow(hasSlept),
+  'nodes.stopStrays': ({ name }, call) => stopStrays(call, name),
   async 'nodes.update'(input, { lab, audit }) {
     await lab.nodeAdmin.update({ ...input, owner: ownerIn(lab, input) })
     const { name, label = '', rack = '' } = input
@@ -45,6 +47,7 @@ export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
   },
   async 'nodes.remove'(input, { lab, audit }) {
     const removal = await lab.nodeAdmin.remove(input)
+    lab.onboarding.dropUnusedPasswords()
     audit(
       notice('nodeRemoved', {
         name: input.name,

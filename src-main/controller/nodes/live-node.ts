@@ -24,8 +24,8 @@ export class LiveNode {
   /** Why it does not answer, or what last went wrong in talking to it. */
   problem: Notice | null = notice('connecting', {})
   unreachableSince: number | null
-  /** How many tasks run there that are no job's. */
-  strayTasks = 0
+  /** The attempts that run there although they are no job's. */
+  strays: string[] = []
   /** Nothing new starts while the admin's change to the node is carried out. */
   private held = false
   private diskFull = false
@@ -94,14 +94,14 @@ export class LiveNode {
     return this.connecting
   }
 
-  /** The network may have changed, and a connection that it has broken still looks alive. */
-  wake(): void {
+  /** Tries it now if it does not answer. After a sleep, a connection that is broken still looks alive. */
+  retry(hasSlept: boolean): void {
     const { clock } = this.context
     this.wokenAt = clock.now()
     this.retryDelay = FIRST_RETRY_MS
     if (this.held) return
     if (this.isRetrying) return void this.connect()
-    if (!this.executor) return
+    if (!this.executor || !(hasSlept || this.problem?.code === 'notAnswering')) return
     this.markUnhealthy(notice('notAnswering', {}), 0)
     this.polling?.pollNow()
     // A login that only a person can repeat is worth waiting for.
@@ -192,7 +192,8 @@ export class LiveNode {
   private onPolled(executor: Executor, reading: Reading, strays: string[]): void {
     this.cancelWait()
     this.answeredAt = this.context.clock.now()
-    this.strayTasks = strays.length
+    // During a hold, they may yet turn out to be some job's.
+    this.strays = this.context.recovery.isHolding ? [] : strays
     if (!this.executor || this.context.clock.now() >= this.unhealthyUntil) this.problem = null
     this.executor = executor
     this.reading = reading

@@ -38,10 +38,10 @@ export class Onboarding {
     const arrival: Arrival = { name, target: target ?? 'this computer' }
     this.arrivals.add(arrival)
     try {
-      const takenIds = this.fleet.all().map(({ record }) => record.id)
+      const others = this.fleet.all().map(({ record }) => record)
       const machine = {
         labId: this.labId(),
-        takenIds,
+        others,
         target,
         port,
         keyFile,
@@ -60,7 +60,13 @@ export class Onboarding {
       return { name: record.name }
     } finally {
       this.arrivals.delete(arrival)
+      this.dropUnusedPasswords()
     }
+  }
+
+  dropUnusedPasswords(): void {
+    if (this.arrivals.size === 0)
+      this.context.connector.keepPasswordsOf(this.fleet.all().map(({ record }) => record))
   }
 
   async configuredHosts(sshConfig: string | undefined): Promise<ConfiguredHost[]> {

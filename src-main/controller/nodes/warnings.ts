@@ -14,7 +14,7 @@ function clockWarnings({ clockOffsetSeconds: seconds }: Reading): Notice[] {
 }
 
 /** What the admin should know of a node, although it takes work. */
-export function warningsOf({ record, reading, strayTasks }: LiveNode): Notice[] {
+export function warningsOf({ record, reading, strays }: LiveNode): Notice[] {
   const rules = reading ? reading.abilities.logout : record.logout?.rules
   return [
     ...loginWarnings(record),
@@ -23,8 +23,8 @@ export function warningsOf({ record, reading, strayTasks }: LiveNode): Notice[] 
       ? [notice('folderNoexec', { folder: record.settings.folder })]
       : []),
     ...(reading ? clockWarnings(reading) : []),
-    ...(strayTasks > 0
-      ? [notice('strayTasks', { tasks: strayTasks, folder: `${rootOf(record)}/attempts` })]
+    ...(strays.length > 0
+      ? [notice('strayTasks', { tasks: strays.length, folder: `${rootOf(record)}/attempts` })]
       : []),
   ]
 }

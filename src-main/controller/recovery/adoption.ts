@@ -1,22 +1,22 @@
 // Writes into the record what nodes have run without its knowledge.
 import { groupBy } from '../../model/group-by'
-import { endedState, newAttempt, type Attempt } from '../../model/job'
-import { bareEnd, type AttemptEnd } from '../../nodes/executor'
+import { endedState, hasEnded, newAttempt, UNSTARTED, type Attempt, type Job } from '../../model/job'
 import { rootOf } from '../../model/node'
+import { notice } from '../../model/notices'
+import { bareEnd, type AttemptEnd, type Launch } from '../../nodes/executor'
 import { applyEnd } from '../jobs/ending'
-import type { LiveJob } from '../jobs/live-job'
 import { stopForGood } from '../jobs/orders'
+import type { Outline } from '../jobs/outline'
 import type { Lab } from '../lab'
 import type { Survey } from './survey'
 
-type Ends = (attemptId: string) => AttemptEnd | undefined
+type Found = Launch & { on: Survey }
+type Ends = Map<string, AttemptEnd>
 
-function attemptsIn({ node: { record }, bootId, launches }: Survey): Attempt[] {
-  const place = { nodeId: record.id, nodeName: record.name, root: rootOf(record), bootId }
-  return launches.map(({ attemptId: id, jobId, position, startedAt }) => ({
-    ...newAttempt({ id, jobId, position, startedAt, ...place, grant: { cards: [], cores: [] } }),
-    confirmed: true,
-  }))
+function attemptOf({ attemptId: id, jobId, position, grant, startedAt, on }: Found): Attempt {
+  const { record } = on.node
+  const place = { nodeId: record.id, nodeName: record.name, root: rootOf(record), bootId: on.executor.bootId }
+  return { ...newAttempt({ id, jobId, position, grant, startedAt, ...place }), confirmed: true }
 }
 
 /** Ends one task's attempts, oldest first, as their nodes say. Each that has a successor must have led to it. */
@@ -24,7 +24,7 @@ function close(attempts: Attempt[], retries: number, ends: Ends, now: number): v
   let spent = 0
   for (const attempt of attempts) {
     const isLast = attempt === attempts.at(-1)
-    const end = ends(attempt.id) ?? (isLast ? undefined : bareEnd(attempt.id, 'lost'))
+    const end = ends.get(attempt.id) ?? (isLast ? undefined : bareEnd(attempt.id, 'lost'))
     if (end && !attempt.cause) {
       if (!isLast && attempt.intent !== 'cancel') attempt.intent = 'preempt'
       applyEnd(attempt, end, now, spent < retries)
@@ -34,66 +34,78 @@ function close(attempts: Attempt[], retries: number, ends: Ends, now: number): v
   }
 }
 
-/** Returns how many attempts were new. */
-function adoptInto(lab: Lab, job: LiveJob, found: Attempt[], ends: Ends): number {
-  const { store, clock } = lab.context
-  const recorded = groupBy(store.attempts.of(job.record.id), ({ position }) => position)
-  const fresh = found.filter(({ id, position, startedAt }) => {
-    const earlier = recorded.get(position) ?? []
-    // A task that has been started anew since jobs were released goes by that attempt.
-    return (
-      position < job.record.taskCount &&
-      earlier.every((each) => each.id !== id && each.startedAt <= startedAt)
-    )
-  })
-  if (fresh.length === 0) return 0
-
+function write(
+  { context: { store, clock } }: Lab,
+  job: Job,
+  outline: Outline,
+  fresh: Found[],
+  ends: Ends,
+): void {
+  const recorded = groupBy(store.attempts.of(job.id), ({ position }) => position)
   const byTask = groupBy(
-    fresh.sort((a, b) => a.startedAt - b.startedAt),
+    fresh.map(attemptOf).sort((a, b) => a.startedAt - b.startedAt),
     ({ position }) => position,
   )
-  let adopted = 0
-  lab.reload(job, () => {
-    for (const { first, count, spec } of job.outline.stages) {
-      let succeeded = 0
-      for (let position = first; position < first + count; position++) {
-        const added = byTask.get(position) ?? []
-        const known = recorded.get(position) ?? []
-        // One that never reached its node, and was followed by another, has been withdrawn.
-        const last = known.at(-1)
-        if (added.length > 0 && last && !last.confirmed && !last.cause && !ends(last.id))
-          store.attempts.delete(known.pop() ?? last)
-        const attempts = [...known, ...added]
-        const changing = attempts.filter((attempt) => !attempt.cause || added.length > 0)
-        close(attempts, spec.retries ?? 0, ends, clock.now())
-        for (const attempt of added) store.attempts.insert(attempt)
-        for (const attempt of changing) store.attempts.update(attempt)
-        adopted += added.length
-        if (attempts.some((attempt) => endedState(attempt) === 'succeeded')) succeeded++
-        job.record.startedAt ??= attempts[0]?.startedAt ?? null
-      }
-      // A stage cannot have begun while a part of the one before is unaccounted for.
-      if (succeeded < count && !job.record.spec.driver) break
+  for (const { first, count, spec } of outline.stages) {
+    let succeeded = 0
+    for (let position = first; position < first + count; position++) {
+      const [known, added] = [recorded.get(position) ?? [], byTask.get(position) ?? []]
+      // One that never reached its node, and was followed by another, has been withdrawn.
+      const last = known.at(-1)
+      if (added.length > 0 && last && !last.confirmed && !last.cause && !ends.has(last.id))
+        store.attempts.delete(known.pop() ?? last)
+      const attempts = [...known, ...added]
+      const changing = attempts.filter((attempt) => !attempt.cause || added.length > 0)
+      close(attempts, spec.retries ?? 0, ends, clock.now())
+      for (const attempt of added) store.attempts.insert(attempt)
+      for (const attempt of changing) store.attempts.update(attempt)
+      if (attempts.some((attempt) => endedState(attempt) === 'succeeded')) succeeded++
+      job.startedAt ??= attempts[0]?.startedAt ?? null
     }
+    // A stage cannot have begun while a part of the one before is unaccounted for.
+    if (succeeded < count && !job.spec.driver) return
+  }
+}
+
+/** Returns how many attempts were new. */
+function adoptInto(lab: Lab, job: Job, found: Found[], ends: Ends): number {
+  const { store, scheduler } = lab.context
+  const [live, { editedAt = 0 }] = [lab.jobs.live.get(job.id), job.spec]
+  if (live && job.startedAt === null && found.some((launch) => launch.editedAt > editedAt))
+    lab.jobs.end(live, notice('ranAsEdited', {}))
+
+  const recorded = groupBy(store.attempts.of(job.id), ({ position }) => position)
+  const fresh = found.filter((launch) => {
+    const { attemptId, position, startedAt, on } = launch
+    const known = recorded.get(position) ?? []
+    if (launch.editedAt !== editedAt || position >= job.taskCount || known.some(({ id }) => id === attemptId))
+      return false
+    // Jobs were released without this node, and the task has been started anew.
+    const isDouble = known.some((attempt) => attempt.startedAt > startedAt)
+    if (isDouble && !ends.has(attemptId)) stopForGood(on.executor, attemptId)
+    return !isDouble
   })
-  return adopted
+  const hasQueue = scheduler.ledger.queues.get(job.queue)?.children.length === 0
+  if (fresh.length === 0 || !hasQueue) return 0
+
+  const outline = lab.jobs.outlineOf(job)
+  lab.reload(job, () => {
+    // It had ended, so it was either rerun, or cancelled while it seemed to be waiting.
+    const isRerun = hasEnded(job.state) && fresh.some(({ startedAt }) => startedAt >= (job.endedAt ?? 0))
+    if (isRerun) store.attempts.markForRerun(job.id, true)
+    Object.assign(job, isRerun ? UNSTARTED : { endedAt: null, filesAt: null })
+    write(lab, job, outline, fresh, ends)
+  })
+  return fresh.length
 }
 
 export function adopt(lab: Lab, surveys: Survey[]): { attempts: number; jobs: number } {
   const ends = new Map(surveys.flatMap((survey) => [...survey.ends]))
-  const byJob = groupBy(surveys.flatMap(attemptsIn), ({ jobId }) => jobId)
-  // A job may have been cancelled while it seemed to be waiting.
-  for (const { node, launches } of surveys)
-    for (const { attemptId, jobId } of launches)
-      if (node.executor && !ends.has(attemptId) && !lab.jobs.live.has(jobId))
-        stopForGood(node.executor, attemptId)
+  const found = surveys.flatMap((on) => on.launches.map((launch) => ({ ...launch, on })))
   // Newest first, so that a job which has run is known to have before those that it waited for end.
-  const counts = [...byJob]
+  const counts = [...groupBy(found, ({ jobId }) => jobId)]
     .sort(([a], [b]) => b - a)
-    .map(([id, found]) => {
-      const job = lab.jobs.live.get(id)
-      return job ? adoptInto(lab, job, found, (attemptId) => ends.get(attemptId)) : 0
-    })
+    .map(([id, ofJob]) => adoptInto(lab, lab.jobs.record(id), ofJob, ends))
   for (const { node, ends } of surveys) for (const end of ends.values()) lab.attempts.onEnded(node, end)
   return { attempts: counts.reduce((sum, count) => sum + count, 0), jobs: counts.filter(Boolean).length }
 }

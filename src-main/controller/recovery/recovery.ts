@@ -1,5 +1,6 @@
 import { notice, type WaitingReason } from '../../model/notices'
 import type { Recovery } from '../../model/recovery'
+import { DAY_MS } from '../../model/retention'
 import type { Executor, Launch } from '../../nodes/executor'
 import { auditBy } from '../audit'
 import type { Lab } from '../lab'
@@ -9,7 +10,7 @@ import { survey, type Survey } from './survey'
 
 /** Catches up with the nodes when the record is behind them, and holds all jobs until it has. */
 export class Recoverer {
-  private state: Required<Recovery> = { backupAt: null, unheard: [], isHolding: false }
+  private state: Required<Recovery> = { backupAt: null, unheard: [], since: 0, isHolding: false }
   /** Kept until all are in, because one task's attempts may be on several nodes. */
   private readonly surveys = new Map<string, Survey>()
 
@@ -43,7 +44,8 @@ export class Recoverer {
   begin(backupAt: number | null): void {
     const { fleet, members, jobs } = this.lab
     this.surveys.clear()
-    this.save({ backupAt, unheard: fleet.all().map(({ record }) => record.id), isHolding: true })
+    const unheard = fleet.all().map(({ record }) => record.id)
+    this.save({ backupAt, unheard, since: this.earliestDoubt(), isHolding: true })
     members.doubtAll()
     jobs.offerAll()
   }
@@ -62,14 +64,15 @@ export class Recoverer {
     store.saveDocument('foreignLaunches', { ...foreign, [record.id]: id })
     if (this.state.unheard.includes(record.id)) this.surveys.delete(record.id)
     else if (record.generations) this.begin(null)
-    else this.save({ ...this.state, unheard: [...this.state.unheard, record.id] })
+    else
+      this.save({ ...this.state, since: this.earliestDoubt(), unheard: [...this.state.unheard, record.id] })
   }
 
   /** Comes before each reconciliation. */
   async hear(node: LiveNode, executor: Executor, signal: AbortSignal): Promise<void> {
     const { id } = node.record
     if (!this.state.unheard.includes(id) || this.surveys.has(id)) return
-    const found = await survey(this.lab, node, executor)
+    const found = await survey(this.lab, node, executor, this.state.since)
     signal.throwIfAborted()
     this.surveys.set(id, found)
     this.lab.context.store.jobs.passOver([...found.unknownJobs].reduce((a, b) => Math.max(a, b), 0))
@@ -93,6 +96,14 @@ export class Recoverer {
     if (adopted.attempts + unknownJobs > 0)
       auditBy('Labyard', lab.context)(notice('launchesAdopted', { ...adopted, unknownJobs }))
     lab.jobs.offerAll()
+  }
+
+  private earliestDoubt(): number {
+    const { store } = this.lab.context
+    const [oldest] = store.jobs.unfinished()
+    // The day is for a clock that has been set back.
+    const since = Math.min(oldest?.submittedAt ?? Infinity, store.attempts.latestStart() ?? 0) - DAY_MS
+    return Math.min(since, this.state.unheard.length > 0 ? this.state.since : since)
   }
 
   private save(state: Required<Recovery>): void {

@@ -1,4 +1,5 @@
 // What an admin decides while the lab recovers.
+import { GRACE_SECONDS } from '../../model/job'
 import { notice, Refusal } from '../../model/notices'
 import type { Call } from '../call'
 
@@ -19,6 +20,13 @@ export function takeOver({ lab, audit }: Call): void {
     node.disconnect(notice('connecting', {}))
     void node.connect()
   }
+}
+
+export async function stopStrays({ lab, audit }: Call, name: string): Promise<void> {
+  const node = lab.fleet.named(name)
+  const [executor, { strays }] = [await node.connected(), node]
+  await Promise.all(strays.map((id) => executor.stop(id, 'TERM', GRACE_SECONDS)))
+  if (strays.length > 0) audit(notice('straysStopped', { name, tasks: strays.length }))
 }
 
 export function confirmMembers({ lab, audit }: Call, names: string[]): void {

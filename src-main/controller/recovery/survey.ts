@@ -1,14 +1,13 @@
-import { DAY_MS } from '../../model/retention'
 import { bareEnd, type AttemptEnd, type Executor, type Launch } from '../../nodes/executor'
 import type { Lab } from '../lab'
 import type { LiveNode } from '../nodes/live-node'
 
 const ASKED_AT_ONCE = 5000
 
-/** What one node has run of the lab's unfinished and cancelled jobs. */
+/** What one node has run of the jobs in the record, as far as that may lack it. */
 export interface Survey {
   node: LiveNode
-  bootId: string
+  executor: Executor
   launches: Launch[]
   /** By attempt. One that is not here was still running. */
   ends: Map<string, AttemptEnd>
@@ -16,17 +15,19 @@ export interface Survey {
   unknownJobs: Set<number>
 }
 
-export async function survey(lab: Lab, node: LiveNode, executor: Executor): Promise<Survey> {
-  const { jobs, attempts, context } = lab
-  let since = context.clock.now()
-  for (const { record } of jobs.live.values()) since = Math.min(since, record.submittedAt)
-
+export async function survey(lab: Lab, node: LiveNode, executor: Executor, since: number): Promise<Survey> {
+  const {
+    jobs,
+    attempts,
+    context: { store },
+  } = lab
   const [launches, unknownJobs] = [new Map<string, Launch>(), new Set<number>()]
-  // The day is for a clock that has been set back.
-  for await (const launch of executor.files.launches(since - DAY_MS)) {
-    const job = jobs.live.get(launch.jobId)?.record ?? context.store.jobs.find(launch.jobId)
-    if (job?.submittedAt !== launch.submittedAt) unknownJobs.add(launch.jobId)
-    else if (jobs.live.has(job.id) || job.cancelRequested) launches.set(launch.attemptId, launch)
+  for await (const launch of executor.files.launches(since)) {
+    const { attemptId: id, jobId, position } = launch
+    const job = jobs.live.get(jobId)?.record ?? store.jobs.find(jobId)
+    if (job?.submittedAt !== launch.submittedAt) unknownJobs.add(jobId)
+    else if (attempts.on(node).has(id) || !store.attempts.has({ jobId, position, id }))
+      launches.set(id, launch)
   }
 
   const ends = new Map<string, AttemptEnd>()
@@ -36,5 +37,5 @@ export async function survey(lab: Lab, node: LiveNode, executor: Executor): Prom
     for (const end of ended) ends.set(end.attemptId, end)
     for (const id of absent) if (launches.has(id)) ends.set(id, bareEnd(id, 'forgotten'))
   }
-  return { node, bootId: executor.bootId, launches: [...launches.values()], ends, unknownJobs }
+  return { node, executor, launches: [...launches.values()], ends, unknownJobs }
 }

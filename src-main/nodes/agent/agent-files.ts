@@ -10,7 +10,7 @@ import type { ArchiveContent, FoundFile, Launch, NodeFiles } from '../executor'
 import { BulkChannel } from './bulk-channel'
 import { BulkPool } from './bulk-pool'
 import { lastLine } from './channel'
-import { parseLaunch } from './fence'
+import { parseLaunch } from './launch-record'
 import type { Link } from './shell'
 
 /** Well under what Linux passes to one program. */

@@ -1,16 +1,6 @@
-import type { ExecutorEvents, Launch } from '../executor'
+import type { ExecutorEvents } from '../executor'
 import type { AgentChannel } from './channel'
-
-/** Reads a line of the record that resources/node/control.sh keeps. A power cut may have left anything there. */
-export function parseLaunch(line: string): Launch | undefined {
-  const [, attemptId, jobId, position, submittedAt, startedAt] =
-    /^\0*(\d{18}) (\d{1,15}) (\d{1,9}) (\d{1,15}) (\d{1,15})$/.exec(line) ?? []
-  if (attemptId === undefined) return undefined
-  return {
-    ...{ attemptId, jobId: Number(jobId), position: Number(position) },
-    ...{ submittedAt: Number(submittedAt), startedAt: Number(startedAt) },
-  }
-}
+import { parseLaunch } from './launch-record'
 
 /** Takes the node from whichever generation holds it. Returns the file that stands for the new one, or nothing. */
 export async function fence(

@@ -7,6 +7,8 @@ import { INSTALLED_SCRIPTS, scriptsVersion } from './scripts'
 /** Linux gives this number to the namespace that it boots with. */
 const OUTSIDE_CONTAINERS = 'pid:[4026531836]'
 
+const MOST_CARDS = 32
+
 const valuesIn = (lines: string[]) => (key: string) =>
   lines.filter((line) => line.startsWith(`${key} `)).map((line) => line.slice(key.length + 1))
 
@@ -24,12 +26,18 @@ export async function check(channel: AgentChannel): Promise<{ hostname: string; 
 
 export function parseIdentity(text: string): Identity {
   const values = valuesIn(text.split('\n'))
-  const digest = (...keys: string[]) => hash('sha256', JSON.stringify(keys.map((key) => values(key).sort())))
-  const isWhole = values('namespace').join() === OUTSIDE_CONTAINERS && values('card').length > 0
+  const digest = (...parts: unknown[]) => hash('sha256', JSON.stringify(parts))
+  const isWhole = values('namespace').join() === OUTSIDE_CONTAINERS
   return {
     // A namespace's number is given out again, so the start of its first process goes with it.
-    instance: values('boot').join() ? digest('boot', 'namespace', 'init', 'hostname') : undefined,
-    hardware: isWhole ? digest('machine', 'card') : undefined,
+    instance: values('boot').join()
+      ? digest(['boot', 'namespace', 'init', 'hostname'].map(values))
+      : undefined,
+    hardware: isWhole
+      ? values('card')
+          .slice(0, MOST_CARDS)
+          .map((card) => digest(values('machine'), card))
+      : [],
   }
 }
 

@@ -3,17 +3,13 @@ import { archiveFile, attemptFolder } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import type { LaunchOrder } from '../executor'
 import { lastLine, type AgentChannel } from './channel'
+import { jobFieldOf } from './launch-record'
 import { scriptsVersion } from './scripts'
 
 /** As resources/node/supervisor.sh reads them. Zero is none. */
 function termsOf(order: LaunchOrder): string {
   const { timeLimitSeconds = 0, graceSeconds, memoryMiB, strictMemory, virtualMiB = 0, lowered } = order
   return [timeLimitSeconds, graceSeconds, memoryMiB, strictMemory, virtualMiB, lowered].map(Number).join(' ')
-}
-
-/** As it goes into the node's record of launches. */
-function jobFieldOf({ jobId, entry }: LaunchOrder): string {
-  return [jobId, ...(entry ? [entry.position, entry.submittedAt, entry.startedAt] : [])].join(' ')
 }
 
 /** A shell line, which may be empty, and its words. Only a task that needs readying pays for resources/node/start.sh. */

@@ -35,6 +35,10 @@ export class Secrets {
     }
   }
 
+  get names(): string[] {
+    return [...this.known.keys(), ...Object.keys(this.sealed())]
+  }
+
   isRemembered(name: string): boolean {
     return name in this.sealed()
   }

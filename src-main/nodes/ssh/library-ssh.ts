@@ -121,8 +121,8 @@ export function attemptLogin(sock: Duplex, endpoint: Endpoint, trust: Trust, mea
       if (means.prompter.isWaiting) settle(thinking.then(() => ({ outcome: 'late' })))
       else if (/too many authentication/i.test(error.message)) settle({ outcome: 'tooManyTries' })
       else if (/no matching/i.test(error.message)) settle({ outcome: 'noCommonAlgorithm' })
-      // A server that hangs up on what was typed has refused it.
-      else if (/password|code/.test(means.prompter.asks ?? '') && !error.level)
+      // A server that hangs up on what was just typed has refused it. A kept password has worked before.
+      else if (means.prompter.canAsk && /password|code/.test(means.prompter.asks ?? '') && !error.level)
         settle({ outcome: 'refused', takesPassword: true })
       else settle(networkRefusal(error, endpoint))
     }

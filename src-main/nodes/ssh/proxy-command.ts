@@ -9,6 +9,8 @@ import { Turns } from './turns'
 const HARMLESS = /^[\p{L}\p{N}_:][\p{L}\p{N}_.:@+/-]*$/u
 /** A command may log in to a gateway, whose sshd drops connections beyond ten that are logging in. */
 const STARTING_AT_ONCE = 4
+/** By then it is its node that keeps it waiting, which must not hold up the others. */
+const LONGEST_TURN_MS = 1000
 
 /** Tokens that are not in `values` stay, as does `%%`. */
 export function withTokens(template: string, values: Record<string, string>): string {
@@ -53,6 +55,7 @@ export class ProxyCommands {
       this.refusals.set(template, { detail, batch })
       return new Refusal('proxyRefused', { host, detail })
     })
+    setTimeout(endTurn, LONGEST_TURN_MS).unref()
     child.stdout.once('data', () => {
       this.refusals.delete(template)
       endTurn()

@@ -1,4 +1,12 @@
-import { accountOf, labelOf, type Endpoint, type Hop, type SshAddress } from '../../model/login'
+import {
+  accountOf,
+  labelOf,
+  placeOf,
+  stepsOf,
+  type Endpoint,
+  type Hop,
+  type SshAddress,
+} from '../../model/login'
 import { problemOf, Refusal } from '../../model/notices'
 import type { Ask } from '../../model/onboarding'
 import type { Destination, Route } from './destination'
@@ -25,6 +33,8 @@ export interface Given {
   batch?: object
   /** How the node was reached before. */
   former?: SshAddress
+  /** The lab's other nodes, whose pinned keys hold for a server that they share. */
+  others?: SshAddress[]
 }
 
 /** The way to a server: the jump hosts before it, and a way to dial from the last of them. */
@@ -100,6 +110,12 @@ export class SshClient {
     this.secrets.forget(passwordName(accountOf(address, address.via)))
   }
 
+  keepPasswordsOf(addresses: SshAddress[]): void {
+    const wanted = addresses.flatMap(stepsOf).map(({ hop, via }) => passwordName(accountOf(hop, via)))
+    for (const name of this.secrets.names)
+      if (name.startsWith(passwordName('')) && !wanted.includes(name)) this.secrets.forget(name)
+  }
+
   private directWay(batch: Batch | undefined): Way {
     const dial = (to: Endpoint) =>
       to.proxyCommand ? this.proxyCommands.open(to.proxyCommand, to, batch) : Promise.resolve(socketTo(to))
@@ -167,10 +183,13 @@ export class SshClient {
     const helps = async (offered: string[]) =>
       to.systemHelps.some((method) => method === 'always' || offered.includes(method)) ||
       (offered.includes('publickey') && (keys.hasForeign || (await agentHoldsForeignKeys(to.agentSocket))))
+    const place = placeOf({ ...endpoint, via: way.via })
+    const pinned =
+      former ?? given.others?.flatMap(stepsOf).find(({ hop, via }) => placeOf({ ...hop, via }) === place)?.hop
     const audience = { ask, batch, canShare: isNode && given.batch !== undefined }
     return logIn({
       ...{ endpoint, keys, dial: () => way.dial(endpoint), isBehindJump: way.via.length > 0 },
-      trust: await firstTrust(to, { pinnedKey: former?.hostKey, fingerprints, insists, ask }),
+      trust: await firstTrust(to, { pinnedKey: pinned?.hostKey, fingerprints, insists, ask }),
       prompter: new Prompter(endpoint, accountOf(endpoint, way.via), this.secrets, audience),
       system: { ...to, keyFiles, isNeeded: to.needsSystem, helps },
     })

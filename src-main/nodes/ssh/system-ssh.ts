@@ -113,6 +113,12 @@ export async function systemHostKey(target: SystemTarget, knownKeys: string[]): 
   }
 }
 
+/** OpenSSH has done so since 8.5. Before, a server could ask in ssh's own words for a key's passphrase. */
+async function marksServerPrompts(): Promise<boolean> {
+  const [, major, minor] = /OpenSSH_(\d+)\.(\d+)/.exec(await complaintOf(spawn('ssh', ['-V']))) ?? []
+  return Number(major) * 100 + Number(minor) >= 805
+}
+
 function answerTo(prompt: string, { user }: Endpoint, prompter: Prompter): Promise<string> {
   if (prompt.startsWith(`${user.slice(0, 30)}@${KEY_ALIAS}'s password`)) return prompter.password()
   // ssh marks a server's words with this, so a server cannot pass for ssh and ask for a passphrase.
@@ -172,6 +178,7 @@ export async function systemLogin(
     Object.assign(run.env, { SSH_ASKPASS: askpass.command, SSH_ASKPASS_REQUIRE: 'force' })
     const options = [
       ...['BatchMode=no', `NumberOfPasswordPrompts=${TRIES}`, 'PermitLocalCommand=yes', 'LocalCommand=echo'],
+      ...((await marksServerPrompts()) ? [] : ['KbdInteractiveAuthentication=no']),
       ...(prompter.hasPassword ? [] : ['PasswordAuthentication=no', 'KbdInteractiveAuthentication=no']),
     ]
     const args = [...login, ...asOptions(options), '-M', '-N', ...socket, '--', system.alias]

@@ -34,6 +34,8 @@ export const jobFlow = (
   lacksDiskSpace: ({ node, neededMiB }) =>
     `It would fit on ${node}, but its files need ${formatMemory(neededMiB)} of free disk there.`,
 
+  ranAsEdited: () =>
+    'It was edited after the restored backup was made, and has run as edited. This earlier version runs only if you rerun it.',
   dependencyFailed: ({ id, state }) =>
     `It never started, because it needed job ${id} to succeed and that job ${state === 'failed' ? 'failed' : 'was cancelled'}.`,
   stageFailed: ({ stage, tasks }) =>

@@ -88,6 +88,8 @@ export const nodeErrors: Words<NodeErrors> = {
     'The machine allows logins but refuses to run commands. Check MaxSessions in its sshd_config.',
   notAnswering: () => 'Its reading is overdue, so nothing new starts there until it answers.',
   nodeIsLost: ({ name }) => `${name} was declared lost. Reconnect it first.`,
+  otherMachine: ({ host }) =>
+    `${host} now leads to another machine with the same host key. Check the address. If only its network card was replaced, press Reconnect.`,
   alreadyAdded: ({ name }) => `This machine is already in the lab, as ${name}.`,
   memoryOverMachine: ({ memoryMiB }) =>
     `The machine has only ${formatMemory(memoryMiB)} of memory. Offer no more than that.`,

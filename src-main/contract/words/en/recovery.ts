@@ -29,4 +29,5 @@ export const recoveryAuditEntries: Words<RecoveryAuditEntries> = {
   launchesAdopted: ({ attempts, jobs, unknownJobs }) =>
     `Learned from the nodes of ${count(attempts, 'attempt')} in ${count(jobs, 'job')}${unknownJobs > 0 ? `, and of ${count(unknownJobs, 'job')} missing from the record` : ''}`,
   memberConfirmed: ({ name }) => `Confirmed that ${name} is a member`,
+  straysStopped: ({ name, tasks }) => `Stopped ${count(tasks, 'task')} on ${name} that no job had`,
 }
