@@ -8,7 +8,7 @@ detach() {
 
 start_supervisor() {
   identify $$
-  set -- "$scripts/supervisor.sh" "$boot" "$identity"
+  set -- "$scripts/supervisor.sh" "$boot" "$identity" "$boot_time"
   if [ -n "$contain" ]; then detach -c "$in_scope sh \"\$@\" || exec sh \"\$@\"" sh "$@"; else detach "$@"; fi
 }
 
@@ -29,7 +29,9 @@ on_fence() {
     mkdir -p "$1" && true >"$1/$3"
   else
     [ "$2" = "$3" ] || mv "$1/$2" "$1/$3"
-  fi
+  fi || return
+  # A power cut must not hand the node back. An old sync flushes every disk, so it is not waited for.
+  sync "$1" >/dev/null 2>&1 3>&- 7<&- &
 }
 
 # Arguments: a generation's file. This agent serves only for as long as that is there.

@@ -1,7 +1,8 @@
 # One for each node and account. It enforces time limits, carries out cancels and pauses, guards memory, and
-# ends what finished tasks left behind, whether or not a controller is connected. Arguments: BOOT-ID AGENT-IDENTITY.
+# ends what finished tasks left behind, whether or not a controller is connected. Arguments: BOOT-ID
+# AGENT-IDENTITY BOOT-TIME.
 
-boot=$1 agent=$2
+boot=$1 agent=$2 boot_time=$3
 IFS=$blanks
 # A runner writes its pid at once; after this many seconds it is taken never to have started.
 start_patience=60
@@ -99,11 +100,19 @@ has_runner() {
     remember runner "$runner"
 }
 
-# Arguments: the cause to record if the runner left no result.
+# Arguments: the result to record if the runner left none.
 retire() {
-  if [ -e "$folder/claim" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1 - - - - - -" || return; fi
+  if [ -e "$folder/claim" ] && [ ! -s "$folder/result" ]; then finish "$attempt" "$1" || return; fi
   retired="$retired active/$attempt"
   eval "unset \$kept_$attempt kept_$attempt"
+}
+
+# It ended when its boot last showed a sign of life.
+retire_rebooted() {
+  # shellcheck disable=SC2086
+  set -- $last_life
+  [ "$# $1" = "3 $claimed_boot" ] || set -- - - -
+  retire "rebooted - $1 $2 - $3 -"
 }
 
 supervise() {
@@ -111,7 +120,7 @@ supervise() {
   [ -e "$folder/claim" ] || [ -s "active/$attempt" ] || return
   read_terms
   # A marker is whole before its claim exists, so one that is empty now was emptied by a power cut.
-  [ "$claimed_boot" = "$boot" ] || { retire rebooted; return; }
+  [ "$claimed_boot" = "$boot" ] || { retire_rebooted; return; }
 
   if [ -s "$folder/result" ]; then
     case "$finished " in *" $attempt "*) ;; *) return ;; esac
@@ -143,7 +152,7 @@ supervise() {
     fi
   fi
   # With its runner killed a task may work on, but nobody will learn its exit code.
-  has_runner || has_processes || retire vanished
+  has_runner || has_processes || retire 'vanished - - - - - -'
 }
 
 is_replaced() {
@@ -156,6 +165,7 @@ trap '[ -z "$sleeper" ] || kill "$sleeper"; exit 0' TERM
 identify $$
 self=$identity
 echo "$self" >supervisor
+read -r last_life <agent/alive
 
 until is_replaced || [ ! -d active ]; do
   pause=30 scanned='' retired='' finished='' limited=0 humble='' rounds=$((${rounds:-0} + 1))
@@ -173,6 +183,7 @@ until is_replaced || [ ! -d active ]; do
     done
     # shellcheck disable=SC2086
     [ -z "$retired" ] || rm -f $retired
+    if [ "$now" -ge "${next_life:-0}" ]; then next_life=$((now + 15)) && overwrite agent/alive "$boot $boot_time $uptime"; fi
     guard_memory
     lower_sessions
   elif [ -z "$agent" ]; then

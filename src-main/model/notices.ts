@@ -173,6 +173,7 @@ export interface ControllerErrors {
   controllerRunning: { folder: string }
   noController: { folder: string }
   controllerGone: None
+  controllerSilent: { seconds: number }
   newerDatabase: { file: string }
   storageFailed: { detail: string }
   cannotSave: { file: string; detail: string }

@@ -33,6 +33,7 @@ export interface RecoveryWaits {
 export interface RecoveryNotices {
   superseded: { node: string }
   notSuperseded: None
+  cancelWaits: { id: number }
   strayTasks: { tasks: number; folder: string }
 }
 

@@ -79,3 +79,12 @@ export const verdictOn = (database: Database): string =>
 export function checkVerdict(verdict: string): void {
   if (verdict !== 'ok') throw damage(verdict.split('\n').at(-1) ?? verdict)
 }
+
+/** Undefined if the file is too damaged to say. */
+export function columnIn(file: string, sql: string): unknown[] | undefined {
+  try {
+    return reading(file, (database) => database.prepare(sql).pluck().all())
+  } catch {
+    return undefined
+  }
+}

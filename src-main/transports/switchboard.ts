@@ -81,6 +81,8 @@ export class Switchboard {
         .finally(() => this.unanswered.delete(answer))
     })
     if ('problem' in outcome) {
+      // Waiting changes nothing, so it can go on with the next controller.
+      if (method === 'jobs.wait' && this.change) return this.request(line, method, input)
       if (outcome.problem.code === 'internal') this.onFault(method)
       return outcome
     }

@@ -95,6 +95,7 @@ async function download(part?: Pick<DownloadRequest, 'task' | 'attempt' | 'only'
     </p>
     <p v-if="task.unknownSince" class="banner warning">
       <CircleHelp />{{ t('jobs.unknownSince', { node: task.node, time: formatMoment(task.unknownSince) }) }}
+      {{ job.cancelRequested ? t('jobs.cancelWaits') : '' }}
     </p>
     <p v-for="warning in task.warnings" :key="warning.code" class="banner warning">
       <TriangleAlert />{{ say(warning) }}

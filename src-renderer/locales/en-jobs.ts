@@ -52,6 +52,7 @@ export default {
     cancelLead:
       'All its processes are told to stop, and are killed if they have not after 15 seconds. Its log and files stay.',
     keepRunning: 'Keep it running',
+    cancelWaits: 'The cancel takes effect then.',
     unknownSince:
       '{node} has not answered since {time}. The job may still be running, and its true result appears when the node returns.',
   },

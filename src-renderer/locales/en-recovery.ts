@@ -5,7 +5,7 @@ export default {
     restored: 'The backup of {time} was restored.',
     behind: 'The nodes have run work that this copy of the lab does not know.',
     unconfirmed:
-      'One member may have been removed or changed since. They and their jobs wait until you confirm them. | {n} members may have been removed or changed since. They and their jobs wait until you confirm them.',
+      'The lab has gone back to an earlier record. One member may have been removed or changed since. They and their jobs wait until you confirm them. | The lab has gone back to an earlier record. {n} members may have been removed or changed since. They and their jobs wait until you confirm them.',
     unconfirmedMark: 'unconfirmed',
     takeOver: {
       button: 'Take over',

@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { RouterLink } from 'vue-router'
 import type { NodeView } from '../../src-main/contract/views'
 import { shortModel } from '../../src-main/model/gpu'
+import { NEEDS_THE_ADMIN } from '../../src-main/model/node-notices'
 import { say, t } from '../app/i18n'
 import ReadingAge from '../nodes/ReadingAge.vue'
 import MemberName from '../parts/MemberName.vue'
@@ -25,6 +26,7 @@ const outsider = computed(() =>
       </RouterLink>
       <span :title="node.problem ? say(node.problem) : undefined"><StateBadge :state="node.state" /></span>
     </div>
+    <small v-if="node.problem && NEEDS_THE_ADMIN.includes(node.problem.code)">{{ say(node.problem) }}</small>
     <RoomBar :room="node" kind="cpuMilli" />
     <RoomBar :room="node" kind="memoryMiB" />
     <small v-if="node.holders.length > 0 || outsider" class="row wrap names">

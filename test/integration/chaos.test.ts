@@ -31,7 +31,11 @@ test(
       ({ cable }) => (cable.silence(), cable.plugIn()),
       async (machine) => {
         await machine.cutPower()
-        reboots.push({ node: machine.name, at: Date.now() })
+        const unfinished = await lab.call('jobs.list', {
+          states: ['waiting', 'running', 'unknown'],
+          limit: 1000,
+        })
+        reboots.push({ node: machine.name, before: new Set(unfinished.map(({ id }) => id)) })
         await machine.boot()
       },
     ]
@@ -60,11 +64,7 @@ test(
       if (task.ending.code === 'rebooted') {
         cutShort.push(id)
         expect(seen).toEqual(whole.slice(0, seen.length))
-        expect(
-          reboots.some(
-            ({ node, at }) => node === task.node && at <= task.endedAt && at >= task.startedAt - 2000,
-          ),
-        ).toBe(true)
+        expect(reboots.some(({ node, before }) => node === task.node && before.has(id))).toBe(true)
       } else {
         expect(seen).toEqual(whole)
         expect([state, task.exitCode]).toEqual([codeOf(id) === 0 ? 'succeeded' : 'failed', codeOf(id)])

@@ -27,6 +27,7 @@ test('a silent network holds up only its own node, and a wake brings back the tr
   await lab.call('nodes.retry')
   await expect.poll(stateOf(lab, finishing)).toBe('unknown')
   expect((await lab.job(finishing)).tasks[0].unknownSince).toBeLessThanOrEqual(silentSince)
+  expect((await lab.cli('cancel', String(cancelled))).stderr).toContain('when its node returns')
   expect(await lab.nodeNamed('quiet')).toMatchObject({ booked: { cpuMilli: 2000 } })
   expect(quiet.running(/^sleep 600/)).toHaveLength(1)
 

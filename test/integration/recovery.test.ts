@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { expect } from 'vitest'
 import { gate } from '../lab/lab'
 import { refusal, test } from './fixtures'
@@ -103,7 +103,9 @@ test('a reboot fails what it cut short, keeps what had ended, and reruns nothing
   machine.write('go', '')
   await expect.poll(() => readdirSync(doneFolder)).toContain('result')
 
+  await expect.poll(() => existsSync(`${doneFolder}/../../agent/alive`)).toBe(true)
   await machine.cutPower()
+  const cutAt = Date.now()
   // A power cut loses a claim that had not reached the disk.
   rmSync(forgottenFolder, { recursive: true })
   await machine.boot()
@@ -118,6 +120,9 @@ test('a reboot fails what it cut short, keeps what had ended, and reruns nothing
     { code: 'exited', params: { code: 9 } },
   ])
   expect(machine.read('runs').trim().split('\n')).toHaveLength(3)
+  // They ended when they were last known to live, and not when that was found out.
+  for (const id of [cut, forgotten]) expect((await lab.job(id)).endedAt).toBeLessThan(cutAt + 100)
+  expect(readFileSync(`${await folderOf(cut)}/result`, 'utf8')).toMatch(/^rebooted - \S{36} \d+ - [\d.]+ -$/m)
 })
 
 test('only an unreachable node can be declared lost, and its strays are stopped if it comes back', async ({

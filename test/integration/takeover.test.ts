@@ -216,3 +216,31 @@ test('a backup that is put into a fresh data folder brings its nodes back to wor
   await lab.json('backup', 'restore', '--yes')
   expect((await lab.ended(await lab.submit('true'))).state).toBe('succeeded')
 })
+
+test('a restore keeps a driver’s later requests, holds what was cancelled since, and lets a wait go on', async ({
+  lab,
+}) => {
+  const one = await lab.node('one')
+  const driver = await lab.submit(
+    `set -e; ${gate('ask')}; labyard-driver request b --memory 32M --shell 'echo b >>~/runs; ${gate('go')}'; labyard-driver wait b`,
+    { driver: true },
+  )
+  const cancelled = await lab.submit('echo cancelled >>~/runs', { after: [{ id: driver, on: 'end' }] })
+  const { name } = await lab.call('backups.make')
+  await lab.call('jobs.cancel', { ids: [cancelled] })
+  await lab.submit(`echo stray >>~/runs; ${gate('never')}`)
+  one.write('ask', '')
+  await expect.poll(() => runsOn(one)).toEqual(['b', 'stray'])
+
+  const waiting = lab.call('jobs.wait', { ids: [driver] })
+  await lab.call('backups.restore', { name })
+  one.write('go', '')
+  expect(await waiting).toMatchObject([{ state: 'succeeded' }])
+  expect((await lab.job(driver)).tasks.map(({ state }) => state)).toEqual(['succeeded', 'succeeded'])
+  expect((await lab.job(cancelled)).waiting.code).toBe('held')
+  expect(runsOn(one)).toEqual(['b', 'stray'])
+  await expect.poll(() => lab.nodeNamed('one')).toMatchObject({ warnings: [{ code: 'strayTasks' }] })
+  await expect(lab.call('nodes.remove', { name: 'one', outputs: 'keep' })).rejects.toMatchObject(
+    refusal('strayTasks'),
+  )
+})

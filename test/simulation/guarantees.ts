@@ -76,8 +76,8 @@ export class Guarantees {
       (other) => other.name === name && other.order.entry.position === order.entry.position,
     )
     let failures = 0
-    for (const { end, isGivenUp, isResultLost, isTraceLost, isWaived, stoppedBy } of earlier) {
-      if (isWaived || (this.hasGoneBack && (isTraceLost || wasEdited))) continue
+    for (const { end, isGivenUp, isResultLost, isTraceLost, isWaived, isCleaned, stoppedBy } of earlier) {
+      if (isWaived || (this.hasGoneBack && (isTraceLost || wasEdited || (isCleaned && reruns > 0)))) continue
       this.must(end || isGivenUp, `${name} runs twice at once`)
       if (stoppedBy === 'cancelled' && options.restartable) continue
       this.must(

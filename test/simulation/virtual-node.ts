@@ -38,7 +38,7 @@ export class VirtualNode {
   }
 
   get generation() {
-    return this.generations.at(-1)?.name
+    return this.generations.at(-1)
   }
 
   get running() {
@@ -51,7 +51,7 @@ export class VirtualNode {
 
   fence(held, name) {
     if (held && held !== this.generation) throw new Refusal('agentFailed', { detail: 'taken meanwhile' })
-    if (name !== this.generation) this.generations.push({ name, at: this.clock.time })
+    if (name !== this.generation) this.generations.push(name)
   }
 
   /** Succeeds for only one caller, ever. */
@@ -139,7 +139,6 @@ export class VirtualNode {
     for (const run of this.running) run.end = { cause: 'rebooted' }
     const isSynced = ({ at }) => at <= this.clock.time - unsyncedMs
     this.launched = this.launched.filter(isSynced)
-    this.generations = this.generations.filter(isSynced)
     for (const [id, folder] of this.folders) {
       if (folder.result && isSynced({ at: folder.finishedAt })) continue
       Object.assign(folder.run ?? {}, { isResultLost: true, isTraceLost: !isSynced(folder) })

@@ -2,10 +2,14 @@ import type { SpawnOptions } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
+import { inWords } from '../../contract/words'
+import { notice, Refusal } from '../../model/notices'
 import type { Outcome, Transport } from '../../contract/api'
 import { EXIT, runsWithController } from '../run'
 
+const STATUS_DEADLINE_MS = 10_000
 /** The oldest Node.js that better-sqlite3 runs on. */
 const DATABASE_RUNTIME = '22.12'
 
@@ -70,10 +74,14 @@ export function addControllerCommands(program: Command): void {
   runsWithController(
     program.command('status').description('say whether a controller answers'),
     async (client) => {
-      const status = await client.call('lab.status', {})
+      const silence = sleep(STATUS_DEADLINE_MS, undefined, { ref: false })
+      const status = await Promise.race([client.call('lab.status', {}), silence])
+      if (!status) throw new Refusal('controllerSilent', { seconds: STATUS_DEADLINE_MS / 1000 })
       const { pid, readyNodes, nodes, runningTasks, waitingTasks } = status
       const text = `Controller ${pid}: ${readyNodes} of ${nodes} nodes ready, ${runningTasks} running, ${waitingTasks} waiting`
-      return { json: status, text }
+      const hold =
+        status.superseded ?? (status.recovery && notice('recovering', { nodes: status.recovery.unheard }))
+      return { json: status, text: hold ? `${text}\n${inWords(hold)}` : text }
     },
   )
 }

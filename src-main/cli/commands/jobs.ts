@@ -5,6 +5,7 @@ import { lastLines } from '../../contract/last-lines'
 import { inWords } from '../../contract/words'
 import { count } from '../../contract/words/en/jobs'
 import { JOB_STATES, type JobState } from '../../model/job'
+import { notice } from '../../model/notices'
 import { parseCpus, parseMemory } from '../../model/units'
 import {
   each,
@@ -15,6 +16,7 @@ import {
   printable,
   runsWithController,
   table,
+  tell,
   wantsJson,
   wholeNumber,
   worded,
@@ -160,6 +162,8 @@ export function addJobCommands(program: Command): void {
   ] as const) {
     runsWithController(ofMany(name).description(description), async (client, ids: number[]) => {
       await client.call(`jobs.${name}`, { ids })
+      const unknown = name === 'cancel' ? await client.call('jobs.list', { states: ['unknown'] }) : []
+      tell(unknown.filter(({ id }) => ids.includes(id)).map(({ id }) => notice('cancelWaits', { id })))
       return { json: { ids }, text: '' }
     })
   }

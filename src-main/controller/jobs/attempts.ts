@@ -143,6 +143,7 @@ export class Attempts implements TaskKeeper {
       this.context.clock.now(),
       (job.tasks.retries.get(record.position)?.number ?? 0) < retries,
     )
+    if (end.cause === 'rebooted') record.endedAt = Math.max(record.endedAt ?? 0, attempt.seenAt ?? 0)
     if (job.record.taskCount === 1) job.record.startedAt = record.startedAt
     if (end.cause === 'noFolder' && workdir)
       this.context.requirements.noteMissing({ kind: 'folder', name: workdir }, record.nodeId)

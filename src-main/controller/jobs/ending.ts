@@ -5,8 +5,10 @@ import type { Lab } from '../lab'
 
 export function applyEnd(record: Attempt, end: AttemptEnd, now: number, hasRetries: boolean): void {
   const ranFor = (end.endedAt ?? 0) - (end.startedAt ?? 0)
+  // A restart may be learned of a night later, which the task must not be charged for.
+  const endedAt = end.endedAt ?? (end.cause === 'rebooted' ? record.startedAt : now)
   // The two clocks are matched only to within a round trip, which must not put an end before its start.
-  record.endedAt = Math.max(record.startedAt, Math.min(now, end.endedAt ?? now))
+  record.endedAt = Math.max(record.startedAt, Math.min(now, endedAt))
   if (end.startedAt !== null) record.startedAt = Math.max(record.startedAt, record.endedAt - ranFor)
   record.cause = end.cause === 'cancelled' && record.intent === 'preempt' ? 'preempted' : end.cause
   record.exitCode = end.exitCode

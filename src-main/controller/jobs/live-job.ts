@@ -16,6 +16,8 @@ export interface LiveAttempt {
   node: LiveNode
   booking: Booking
   usage: TaskUsage | null
+  /** When a reading last showed it. */
+  seenAt?: number
   /** A launch is on its way, so no second one is sent. */
   launching: boolean
   /** How much of its files has reached the node, while they are being sent. */

@@ -34,6 +34,7 @@ export function observeAttempt(context: Context, attempt: LiveAttempt, reading: 
   const measured = reading.tasks[record.id]
   if (!measured) return void (attempt.usage = null)
 
+  attempt.seenAt = now
   if (reading.cards.length > 0) attempt.gpus ??= new GpuWitness()
   const isShare = spec.gpuMemoryMiB !== undefined
   const usage = (attempt.usage = {

@@ -10,6 +10,7 @@ import type { Attempts } from '../jobs/attempts'
 import type { Fleet } from './fleet'
 import type { LiveNode } from './live-node'
 import { refuseTwin } from './twins'
+import { strayWarning } from './warnings'
 
 /** What an admin does to a node that is already in the lab. */
 export class NodeAdmin {
@@ -118,6 +119,10 @@ export class NodeAdmin {
   private whileIdle(node: LiveNode, work: () => Promise<void>): Promise<void> {
     const tasks = this.attempts.on(node).size
     if (tasks > 0) throw new Refusal('nodeBusy', { name: node.record.name, tasks })
+    const { recovery } = this.context
+    // Both would delete its record of launches, or kill what it runs.
+    const obstacle = node.executor && (recovery.hold ?? strayWarning(node))
+    if (obstacle) throw Refusal.of(obstacle)
     return node.whileHeld(work)
   }
 }

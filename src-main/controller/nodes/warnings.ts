@@ -13,8 +13,14 @@ function clockWarnings({ clockOffsetSeconds: seconds }: Reading): Notice[] {
   return Math.abs(seconds) > MOST_CLOCK_OFFSET_SECONDS ? [notice('clockOff', { seconds: rounded })] : []
 }
 
+export const strayWarning = ({ record, strays }: LiveNode): Notice | undefined =>
+  strays.length > 0
+    ? notice('strayTasks', { tasks: strays.length, folder: `${rootOf(record)}/attempts` })
+    : undefined
+
 /** What the admin should know of a node, although it takes work. */
-export function warningsOf({ record, reading, strays }: LiveNode): Notice[] {
+export function warningsOf(node: LiveNode): Notice[] {
+  const { record, reading } = node
   const rules = reading ? reading.abilities.logout : record.logout?.rules
   return [
     ...loginWarnings(record),
@@ -23,8 +29,6 @@ export function warningsOf({ record, reading, strays }: LiveNode): Notice[] {
       ? [notice('folderNoexec', { folder: record.settings.folder })]
       : []),
     ...(reading ? clockWarnings(reading) : []),
-    ...(strays.length > 0
-      ? [notice('strayTasks', { tasks: strays.length, folder: `${rootOf(record)}/attempts` })]
-      : []),
+    ...[strayWarning(node) ?? []].flat(),
   ]
 }

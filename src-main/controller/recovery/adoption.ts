@@ -71,7 +71,8 @@ function write(
 function adoptInto(lab: Lab, job: Job, found: Found[], ends: Ends): number {
   const { store, scheduler } = lab.context
   const [live, { editedAt = 0 }] = [lab.jobs.live.get(job.id), job.spec]
-  if (live && job.startedAt === null && found.some((launch) => launch.editedAt > editedAt))
+  const versions = new Set(found.map((launch) => launch.editedAt))
+  if (live && job.startedAt === null && !versions.has(editedAt) && Math.max(...versions) > editedAt)
     lab.jobs.end(live, notice('ranAsEdited', {}))
 
   const recorded = groupBy(store.attempts.of(job.id), ({ position }) => position)

@@ -20,6 +20,12 @@ export class Recoverer {
     return this.state.isHolding
   }
 
+  get hold(): WaitingReason | undefined {
+    return this.isHolding
+      ? notice('recovering', { nodes: this.unheard.map(({ record }) => record.name) })
+      : undefined
+  }
+
   get backupAt(): number | null {
     return this.state.backupAt
   }
@@ -52,8 +58,7 @@ export class Recoverer {
 
   /** What keeps the member's jobs from starting. */
   holdOn(name: string): WaitingReason | undefined {
-    if (this.isHolding) return notice('recovering', { nodes: this.unheard.map(({ record }) => record.name) })
-    return this.lab.members.isInDoubt(name) ? notice('memberUnconfirmed', { name }) : undefined
+    return this.hold ?? (this.lab.members.isInDoubt(name) ? notice('memberUnconfirmed', { name }) : undefined)
   }
 
   /** Every launch is committed first, so one that the record lacks shows that it is an old copy. */

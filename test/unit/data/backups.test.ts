@@ -99,7 +99,7 @@ test('a restore says what it drops, keeps sessions and ids, and can itself be un
   await expect(lab.call('backups.restore', { name: '../labyard' })).rejects.toThrow('unknownBackup')
 
   await lab.call('backups.restore', { name: backup.name })
-  expect(await waiting).toBe('controllerGone')
+  expect(await waiting).toBe('unknownJob')
   expect(await lab.submit()).toBe(4)
   expect(lab.jobIds()).toEqual([1, 4])
   expect((await lab.call('audit.list', { limit: 9 })).map(({ change }) => change.code)).toContain(

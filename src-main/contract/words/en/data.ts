@@ -57,12 +57,14 @@ export function restoreInWords({ backup, dropped, jobsWithoutFiles }: RestorePla
     : 'every job submitted and every change made since'
   return [
     `This backup is ${ageInWords(backup, now)} old, from ${made}.`,
-    `Going back to it drops ${losses}.`,
+    `Going back to it drops ${losses}. Tasks of dropped jobs that are running carry on, and their nodes’ pages can stop them.`,
     jobsWithoutFiles > 0 &&
       `The attached folders of ${count(jobsWithoutFiles, 'unfinished job')} in it are no longer kept, so no more of their tasks can start.`,
     now - backup.at > LAUNCH_RECORD_DAYS * DAY_MS
       ? 'It is older than the nodes’ record of what they ran, so its unfinished jobs are put on hold for you to judge.'
-      : 'Its unfinished jobs are held until every node has said what it ran since.',
+      : dropped
+        ? 'Its unfinished jobs wait until every node has said what it ran since. Those that were cancelled, held or edited since come back on hold.'
+        : 'Its unfinished jobs wait until every node has said what it ran since. One that was cancelled before it started may then run.',
     'You confirm the members again. Nodes that were added since stay, and those that were removed come back drained.',
     'The present database is kept. Unless it is damaged, you can return to it in the same way.',
   ].filter((paragraph) => paragraph !== false)

@@ -99,7 +99,10 @@ export const controllerErrors: Words<ControllerErrors> = {
   noController: ({ folder }) =>
     `No controller is running for ${folder}. Open Labyard, or run "labyard serve".`,
   controllerGone: () => 'The controller stopped before it answered. Running tasks carry on.',
-  newerDatabase: ({ file }) => `${file} was written by a newer Labyard. Update Labyard to open it.`,
+  controllerSilent: ({ seconds }) =>
+    `A controller is there, but has not answered for ${seconds} s. It may be suspended.`,
+  newerDatabase: ({ file }) =>
+    `${file} was written by a newer Labyard. Update Labyard to open it, or restore a backup from before the upgrade ("labyard backup list").`,
   storageFailed: ({ detail }) =>
     `Labyard cannot use its database (${detail}). Running tasks carry on. Check the disk, then start Labyard again.`,
   cannotSave: ({ file, detail }) => `${file} could not be saved (${detail}). Choose another place.`,

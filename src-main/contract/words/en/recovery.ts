@@ -19,8 +19,10 @@ export const recoveryNotices: Words<RecoveryNotices> = {
   superseded: ({ node }) =>
     `Another copy of this lab has taken ${node} over, so this one has stood down and starts nothing. Use the other, or take the lab over from here ("labyard recovery take-over").`,
   notSuperseded: () => 'This controller is in charge already.',
+  cancelWaits: ({ id }) =>
+    `Job ${id} is out of reach. The cancel is kept, and takes effect when its node returns.`,
   strayTasks: ({ tasks, folder }) =>
-    `It runs ${count(tasks, 'task')} that this lab has no record of, counted as outside use. Their logs and outputs are in ${folder}.`,
+    `It runs ${count(tasks, 'task')} that this lab has no record of, counted as outside use. Their logs and outputs are in ${folder}. Wait for them, or stop them ("labyard node stop-strays").`,
 }
 
 export const recoveryAuditEntries: Words<RecoveryAuditEntries> = {
