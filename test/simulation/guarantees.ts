@@ -107,7 +107,10 @@ export class Guarantees {
     }
     if (context.recovery.isHolding || context.authority.refusal) return
     for (const node of nodes) {
-      const booked = attempts.on(fleet.byId(node.name))
+      const live = fleet.byId(node.name)
+      // A rival's takeover may have come last, and this controller stands down as soon as it hears of that.
+      if (this.world.hasRival && !live.record.generations?.includes(node.generation)) continue
+      const booked = attempts.on(live)
       for (const run of node.running) {
         const isExcused = run.isGivenUp || run.isWaived || this.isStray(run)
         this.must(
