@@ -9,7 +9,8 @@ export interface Arrival {
   target: string | null
   input: ArrivalInput
   ticket: string
-  state: 'waiting' | 'busy' | 'done' | 'failed'
+  /** `present`: the lab had it already, as `name`. In a list that is no failure. */
+  state: 'waiting' | 'busy' | 'done' | 'present' | 'failed'
   step?: OnboardingStep
   question?: Question
   name?: string
@@ -49,6 +50,13 @@ export class Arrivals {
   add(targets: (string | null)[], input: ArrivalInput): Promise<void> {
     this.all = targets.map((target) => ({ target, input, ticket: '', state: 'waiting', warnings: [] }))
     return this.run(this.all)
+  }
+
+  dismiss(): void {
+    const [first] = this.all
+    if (!first || this.isBusy) return
+    this.all = []
+    this.onChange(first)
   }
 
   async run(arrivals: Arrival[]): Promise<void> {
@@ -99,7 +107,9 @@ export class Arrivals {
       const added = await this.client.call('nodes.add', { ...input, target, ticket, batch })
       this.update(arrival, { ...added, state: 'done' })
     } catch (error) {
-      this.update(arrival, { state: 'failed', problem: problemOf(error), question: undefined })
+      const problem = problemOf(error)
+      const name = problem.code === 'alreadyAdded' ? problem.params.name : undefined
+      this.update(arrival, { state: name ? 'present' : 'failed', name, problem, question: undefined })
     }
   }
 

@@ -2,8 +2,8 @@ import { notice, type Notice } from './notices'
 
 /** The key that Labyard logs in with. No secret is part of it. */
 export type Login =
-  | { kind: 'ownKey' }
   /** `key` is the public key that worked, in base 64. */
+  | { kind: 'ownKey'; key?: string }
   | { kind: 'agent'; socket?: string; key?: string }
   | { kind: 'keyFile'; file: string }
   /** No key is needed, or the system's ssh chooses it. */
@@ -16,6 +16,9 @@ export interface Endpoint {
   /** With %h, %p and %r still in it. */
   proxyCommand?: string
   keepaliveSeconds?: number
+  /** What the admin calls it, if that is not its address. */
+  alias?: string
+  isJump?: boolean
 }
 
 /** What the system's ssh is run with. */
@@ -49,6 +52,24 @@ export interface SshAddress extends Hop {
 export const labelOf = ({ host, port }: Pick<Endpoint, 'host' | 'port'>): string =>
   port === 22 ? host : `${host.includes(':') ? `[${host}]` : host}:${port}`
 
+/** How questions and errors name a server, such as `gate (jump host, 10.0.0.1:2222)`. */
+export function titleOf(to: Endpoint): string {
+  const notes = [to.isJump && 'jump host', to.alias && labelOf(to)].filter(Boolean)
+  return `${to.alias ?? labelOf(to)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`
+}
+
+export function endpointOf({
+  host,
+  port,
+  user,
+  proxyCommand,
+  keepaliveSeconds,
+  alias,
+  isJump,
+}: Hop): Endpoint {
+  return { host, port, user, proxyCommand, keepaliveSeconds, alias, isJump }
+}
+
 type Placed = Pick<Endpoint, 'host' | 'port' | 'proxyCommand'>
 export type Place = Placed & { via?: Placed[] }
 
@@ -78,7 +99,7 @@ export function withJumpHostsOf(renewed: SshAddress, address: SshAddress): SshAd
 /** Where Labyard cannot come back by itself. */
 export function loginWarnings({ ssh }: { ssh: SshAddress | null }): Notice[] {
   return (ssh ? [...(ssh.via ?? []), ssh] : []).flatMap((hop): Notice[] => {
-    const host = labelOf(hop)
+    const host = titleOf(hop)
     if (hop.asks === 'code') return [notice('codeAtEachLogin', { host })]
     return hop.asks && !hop.remembered ? [notice('secretInMemory', { host, secret: hop.asks })] : []
   })

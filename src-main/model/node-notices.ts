@@ -5,11 +5,21 @@ interface Host {
   host: string
 }
 
+/** What else is known about a login that failed. */
+export interface LoginHints {
+  /** It is a node already, so Reconnect is the remedy. */
+  isAdded?: boolean
+  /** An IdentityFile that does not exist. */
+  missingKey?: string
+  /** ssh has a ControlMaster to it, and so gets in without logging in. */
+  hasMaster?: boolean
+}
+
 export interface NodeErrors {
   connecting: None
-  hostNotFound: Host
-  connectionRefused: Host
-  hostUnreachable: Host
+  hostNotFound: Host & LoginHints
+  connectionRefused: Host & LoginHints
+  hostUnreachable: Host & LoginHints
   connectionLost: { detail: string }
   notSsh: Host & { detail: string }
   localNetworkBlocked: Host
@@ -23,20 +33,25 @@ export interface NodeErrors {
   badRange: { text: string }
   tooManyTargets: { most: number }
   noTargets: None
+  unclearLine: { line: number; text: string; why: 'number' | 'columns' | 'heading' | 'word'; word: string }
+  notAnAlias: { text: string }
+  sshOption: { option: string }
+  relativeKeyFile: { file: string }
   hostKeyUnknown: Host & { fingerprint: string }
   hostKeyChanged: Host & { fingerprint: string }
-  knownHostsDiffers: Host & { fingerprint: string; file: string }
+  knownHostsDiffers: Host & { fingerprint: string; file: string; knownAs?: string }
   fingerprintDiffers: Host & { fingerprint: string }
-  loginRefused: Host & { user: string }
-  passwordNeeded: Host & { user: string }
+  loginRefused: Host & LoginHints & { user: string }
+  passwordNeeded: Host & LoginHints & { user: string }
   wrongPassword: Host & { user: string }
   loginStalled: Host
-  codeNeeded: Host
+  codeNeeded: Host & LoginHints
   wrongCode: Host & { user: string }
   passwordForgotten: Host & { user: string }
   codeAtEachLogin: Host
   secretInMemory: Host & { secret: 'password' | 'passphrase' }
   agentLacksKey: None
+  ownKeyMissing: { file: string }
   puttyKey: { file: string }
   keyNotLoaded: { file: string; detail: string }
   unreadableFile: { file: string; detail: string }
@@ -107,6 +122,7 @@ export const NEEDS_THE_ADMIN: string[] = [
     'passphraseNeeded',
     'passwordForgotten',
     'codeNeeded',
+    'ownKeyMissing',
     'badKeyFile',
     'puttyKey',
     'sshMissing',

@@ -35,12 +35,17 @@ export interface ConfiguredHost {
   via: string | null
   /** The node that it is already. */
   node: string | null
+  /** Such as GitHub, which gives nobody a shell. */
+  isCodeHost: boolean
 }
 
 export interface Target {
   user?: string
   host: string
   port?: number
+  keyFile?: string
+  /** As in ProxyJump. */
+  jumps?: string
 }
 
 /** ssh puts names into the shell commands of its configuration, so none may hold shell syntax or look like an option. */
@@ -52,18 +57,45 @@ export function parsePort(text: string, field = 'port'): number {
   return port
 }
 
-/** Reads `host`, `user@host`, `user@host:port` and `user@[::1]:port`, also as a pasted `ssh -p PORT …` line. */
+/** An alias may have parts, as `gate+gpu3`, `lab/gpu3`, `lab:gpu3` and `A100[new]` do. */
+const NAME = /^[\p{L}\p{N}_.](?:[\p{L}\p{N}_.-]|[+/](?=[\p{L}\p{N}_])|:(?=[\p{L}_])|\[[\p{L}\p{N}_.-]+\])*$/u
+const IPV6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*(%\w+)?$/i
+/** They shape a person's session, and not the login. */
+const SESSION_FLAGS = /^-[AaCqTtvXxY]+$/
+const FULL_PATH = /^([~/\\]|[a-z]:)/i
+
+export const isIpAddress = (text: string): boolean => IPV6.test(text) || /^\d+(\.\d+){3}$/.test(text)
+
+/** Splits at spaces outside quotes. */
+export const argumentsIn = (line: string): string[] =>
+  (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/(["'])(.*?)\1/g, '$2'))
+
+function sshLine(text: string): { options: Partial<Record<string, string>>; rest: string[] } {
+  const words = argumentsIn(text.trim().replace(/^ssh\s/, ''))
+  const options: Record<string, string> = {}
+  const rest = []
+  for (let word; (word = words.shift()) !== undefined;) {
+    const [, letter, joined] = /^-([plJi])(.*)/.exec(word) ?? []
+    if (letter) options[letter] ??= joined || (words.shift() ?? '')
+    else if (!/^-\w/.test(word)) rest.push(word)
+    else if (!SESSION_FLAGS.test(word)) throw new Refusal('sshOption', { option: word.slice(0, 2) }, 'target')
+  }
+  return { options, rest }
+}
+
+/** Reads `host`, `user@host`, `user@host:port` and `user@[::1]:port`, also in an ssh line with -p, -l, -i and -J. */
 export function parseTarget(text: string): Target {
-  const option = /(?:^|\s)-p\s*(\S+)/.exec(text)
-  const address = text
-    .replace(option?.[0] ?? '', '')
-    .trim()
-    .replace(/^ssh(\s+|:\/\/)/, '')
-  const [, user, bracketed, named, port = option?.[1], bareIpv6] =
-    /^(?:(\S+)@)?(?:(?:\[([\w:.%]+)\]|([\p{L}\p{N}_.-]+))(?::(\w*))?|([\da-f]*:[\w:.%]+))$/iu.exec(address) ??
-    []
-  const host = bracketed ?? named ?? bareIpv6
-  if (host === undefined || host.startsWith('-') || (user !== undefined && !USER.test(user)))
+  const { options, rest } = sshLine(text)
+  const { i: keyFile, J: jumps } = options
+  const [, user = options.l, place = ''] = /^(?:ssh:\/\/)?(?:(.+)@)?(.*)$/.exec(rest.join(' ')) ?? []
+  const [, bracketed, named, port = options.p] = IPV6.test(place)
+    ? [place, place]
+    : (/^(?:\[([\w:.%]+)\]|(.+?))(?::(\d\w*|))?$/.exec(place) ?? [])
+  const host = bracketed ?? named ?? ''
+  if (!(NAME.test(host) || IPV6.test(host)) || (user !== undefined && !USER.test(user)))
     throw new Refusal('badTarget', { text }, 'target')
-  return { user, host, port: port === undefined ? undefined : parsePort(port, 'target') }
+  // The controller has another current folder than the terminal that the line comes from.
+  if (keyFile !== undefined && !FULL_PATH.test(keyFile))
+    throw new Refusal('relativeKeyFile', { file: keyFile }, 'target')
+  return { user, host, port: port === undefined ? undefined : parsePort(port, 'target'), keyFile, jumps }
 }

@@ -1,11 +1,10 @@
-import { Refusal } from './notices'
+import { entriesOf, unclear } from './list-layouts'
+import { problemOf, Refusal } from './notices'
 import { parseTarget } from './onboarding'
 
 export const MAX_TARGETS = 256
-const RANGES = /\[([\d\s,-]+)\]/
-/** A comma or a space inside brackets belongs to the range. */
-const WORDS = /(?:\[[\d\s,-]{1,1000}\]|[^\s,;，、])+/g
-const SSH_LINE = /^ssh\s|(^|\s)-p\s*\d/
+/** Two colons in brackets are an IPv6 address. */
+const RANGES = /\[(?![^\],]*:[^\],]*:)([\d\s,:-]+)\]/
 
 /** One at a time, so that a huge range is refused before it is made. */
 function* expand(pattern: string): Generator<string, void> {
@@ -16,7 +15,7 @@ function* expand(pattern: string): Generator<string, void> {
   }
   const [before, after] = [pattern.slice(0, found.index), pattern.slice(found.index + found[0].length)]
   for (const range of found[1].split(',')) {
-    const [, first = '', last = first] = /^\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?$/.exec(range) ?? []
+    const [, first = '', last = first] = /^\s*(\d{1,9})\s*(?:[-:]\s*(\d{1,9})\s*)?$/.exec(range) ?? []
     if (first === '' || Number(last) < Number(first))
       throw new Refusal('badRange', { text: found[0] }, 'target')
     for (let number = Number(first); number <= Number(last); number++)
@@ -24,22 +23,34 @@ function* expand(pattern: string): Generator<string, void> {
   }
 }
 
-/** The machines in a pasted list, such as `gpu[01-03,07], ada@desk:2222  # new`, each one once. */
-export function parseTargetList(text: string): string[] {
+function* targetsIn(list: string): Generator<[key: string, target: string], void> {
+  const entries = entriesOf(list)
+  for (const entry of entries) {
+    for (const word of entry.words) {
+      if (word.length > 1000) throw new Refusal('badTarget', { text: `${word.slice(0, 40)}…` }, 'target')
+      for (const target of expand(word)) {
+        try {
+          const { user, host, port, jumps } = parseTarget(target)
+          yield [[user, host.toLowerCase(), port, jumps].join(), target]
+        } catch (error) {
+          const isMisspelt = ['badTarget', 'badPort'].includes(problemOf(error).code)
+          throw isMisspelt && entries.length > 1 ? unclear(entry, 'word', target) : error
+        }
+      }
+    }
+  }
+}
+
+/** The machines in pasted lists, such as `gpu[01-03,07], ada@desk:2222  # new`, each one once. */
+export function parseTargetList(...lists: string[]): string[] {
   const targets = new Map<string, string>()
   let count = 0
-  for (const whole of text.split(/[\r\n]+/)) {
-    const line = whole.replace(/#.*/, '').replace(/[–—]/g, '-').trim()
-    for (const word of SSH_LINE.test(line) ? [line] : (line.match(WORDS) ?? [])) {
-      if (word.length > 1000) throw new Refusal('badTarget', { text: `${word.slice(0, 40)}…` }, 'target')
-      for (const target of expand(word.replace(/^(["'])(.*)\1$/, '$2'))) {
-        const { user, host, port } = parseTarget(target)
-        const key = [user, host.toLowerCase(), port].join()
-        if (!targets.has(key)) targets.set(key, target)
-        // Repeats are counted too, or a list made of them could take for ever.
-        if (targets.size > MAX_TARGETS || ++count > MAX_TARGETS * 10)
-          throw new Refusal('tooManyTargets', { most: MAX_TARGETS }, 'target')
-      }
+  for (const list of lists) {
+    for (const [key, target] of targetsIn(list)) {
+      if (!targets.has(key)) targets.set(key, target)
+      // Repeats are counted too, or a list made of them could take for ever.
+      if (targets.size > MAX_TARGETS || ++count > MAX_TARGETS * 10)
+        throw new Refusal('tooManyTargets', { most: MAX_TARGETS }, 'target')
     }
   }
   if (targets.size === 0) throw new Refusal('noTargets', {}, 'target')

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { isIP } from 'node:net'
 import { join } from 'node:path'
 import { isOtherHardware, isSameInstance, type Identity, type Whereabouts } from '../model/identity'
-import { labelOf, placeOf } from '../model/login'
+import { titleOf, placeOf } from '../model/login'
 import type { Logout } from '../model/logout'
 import { nameFrom } from '../model/names'
 import { checkOffer, DEFAULT_FOLDER, rootOf, type LabNode } from '../model/node'
@@ -216,7 +216,7 @@ export class AgentConnector implements Connector {
       ([other, known]) => other !== id && isSameInstance(known, found),
     )
     if (ssh && (isTaken || (identity && isOtherHardware(identity, found))))
-      throw new Refusal('otherMachine', { host: labelOf(ssh) })
+      throw new Refusal('otherMachine', { host: titleOf(ssh) })
     this.identities.set(id, found)
   }
 

@@ -1,9 +1,11 @@
 import type { SshAddress } from '../model/login'
 import type { LabNode } from '../model/node'
+import type { NoticeCode } from '../model/notices'
 import type { AgentChannel } from './agent/channel'
 import { borrowed, type Link } from './agent/shell'
 import { localLink } from './local-link'
 import type { Route } from './ssh/destination'
+import { withHints } from './ssh/failures'
 import type { Connection } from './ssh/handshake'
 import { Secrets, type Keychain } from './ssh/keychain'
 import { OwnKey } from './ssh/keys'
@@ -20,6 +22,13 @@ export interface AdminLogin {
   settle(channel: AgentChannel): Promise<SshAddress | null>
   end(isNodeKept: boolean): void
 }
+
+const MENDED_BY_RECONNECT: NoticeCode[] = [
+  'loginRefused',
+  'connectionRefused',
+  'hostUnreachable',
+  'hostNotFound',
+]
 
 const LOCAL_LOGIN: AdminLogin = {
   link: localLink,
@@ -56,8 +65,8 @@ export class NodeLogins {
     const withOwnKey = async (channel: AgentChannel): Promise<SshAddress | undefined> => {
       const system =
         session.needsSystem && hop.system ? { ...hop.system, keyFiles: [this.ownKey.file] } : undefined
-      const keyed: SshAddress = { ...address, login: { kind: 'ownKey' }, asks: undefined, system }
       await this.editKeys(channel, 'authorize', id)
+      const keyed: SshAddress = { ...address, login: this.ownKey.credential().login, asks: undefined, system }
       const isEnough = await this.client.isKeyEnough(keyed)
       if (isEnough) this.client.forgetPassword(address)
       else await this.editKeys(channel, 'revoke', id)
@@ -85,7 +94,10 @@ export class NodeLogins {
   async linkTo({ id, ssh }: Reachable): Promise<Link> {
     const held = this.held.get(id)
     if (held) return borrowed(held)
-    return ssh ? this.client.returningLogin(ssh) : localLink
+    if (!ssh) return localLink
+    return this.client.returningLogin(ssh).catch(async (error: unknown) => {
+      throw await withHints(error, MENDED_BY_RECONNECT, () => ({ isAdded: true }))
+    })
   }
 
   forgetFailures(): void {

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { RouterView, useRoute } from 'vue-router'
+import ArrivalQuestions from '../nodes/ArrivalQuestions.vue'
 import DataBanner from '../settings/DataBanner.vue'
 import LabBanners from './LabBanners.vue'
 import NavigationRail from './NavigationRail.vue'
@@ -22,6 +23,7 @@ const { data: status } = useLive('lab.status', ['jobs', 'nodes', 'members'])
         <DataBanner />
         <RouterView :key="route.path" />
       </main>
+      <ArrivalQuestions />
     </div>
     <WelcomeScreen v-else :suggestion="settings.adminName" />
   </template>

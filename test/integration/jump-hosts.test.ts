@@ -54,6 +54,7 @@ test('nodes behind two jump hosts from an included file share one login to each,
     address: nodes[1].target,
     via: 'inner',
     node: 'gpu02',
+    isCodeHost: false,
   })
   await restart(lab)
   await expect.poll(() => conditions(lab)).toEqual(['ready', 'ready', 'ready'])
@@ -119,7 +120,7 @@ test('a jump host has its own password, and its faults are told apart from the n
   ])
 
   await expect(addAlias(lab, 'off')).rejects.toMatchObject({
-    problem: { code: 'connectionRefused', params: { host: `127.0.0.1:${off.port}` } },
+    problem: { code: 'connectionRefused', params: { host: `off (127.0.0.1:${off.port})` } },
   })
   expect(gate.read('.ssh/authorized_keys')).toBe('#')
   signalSessions(gate)
@@ -145,8 +146,9 @@ test('a ProxyCommand gets its tokens, and no name becomes shell syntax or an opt
   await lab.call('nodes.remove', { name: 'gpu3', outputs: 'delete' })
 
   await expect(addAlias(lab, 'odd')).rejects.toMatchObject(refusal('unsafeName'))
-  for (const target of ['$(>pwned)@gpu3', '-oProxyCommand', 'gpu3;x'])
+  for (const target of ['$(>pwned)@gpu3', 'lab@-oProxyCommand', 'gpu3;x'])
     await expect(addAlias(lab, target)).rejects.toMatchObject(refusal('badTarget'))
+  await expect(addAlias(lab, '-oProxyCommand')).rejects.toMatchObject(refusal('sshOption'))
   expect(existsSync(join(lab.home, 'pwned'))).toBe(false)
   expect((await lab.cli('node', 'add', 'broken')).stderr).toContain('no tunnel here')
   await lab.cli('node', 'add', 'denied[1-12]')

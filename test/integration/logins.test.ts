@@ -290,4 +290,7 @@ test('an agent full of other keys does not keep the right one from its turn, and
   await add(lab, machine, { target: 'gpu3' })
 
   expect(timesIn(machine, /Failed publickey/)).toBe(0)
+  await expect(add(lab, machine, { target: `lab@localhost:${machine.port}` })).rejects.toMatchObject(
+    refusal('loginRefused'),
+  )
 })

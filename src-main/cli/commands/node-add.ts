@@ -39,21 +39,22 @@ function resultOfOne({ name, problem, warnings }: Arrival): Output {
   return { json: { name }, text: `Added ${name}` }
 }
 
-function resultsOf(arrivals: Arrival[]): Output {
+function resultsOf(all: Arrival[]): Output {
+  const arrivals = all.map((each) => (each.state === 'present' ? { ...each, problem: undefined } : each))
   if (arrivals.some(({ problem }) => problem)) process.exitCode = EXIT.failed
   for (const { target, problem } of arrivals)
     if (problem) console.error(`labyard: ${target}: ${inWords(problem)}`)
   return {
-    json: arrivals.map(({ target, name = null, problem = null, warnings }) => ({
-      ...{ target, name },
+    json: arrivals.map(({ target, state, name = null, problem = null, warnings }) => ({
+      ...{ target, name, alreadyAdded: state === 'present' },
       problem: worded(problem),
       warnings: warnings.map(worded),
     })),
     text: table([
       ['TARGET', 'RESULT'],
-      ...arrivals.map(({ target, name, warnings }) => [
+      ...arrivals.map(({ target, state, name, warnings }) => [
         target ?? '',
-        name ? `added as ${name}` : 'failed',
+        name ? `${state === 'present' ? 'already in the lab,' : 'added'} as ${name}` : 'failed',
         warnings.map((warning) => inWords(warning)).join(' '),
       ]),
     ]),
@@ -80,7 +81,7 @@ export function addNodeAddCommands(node: Command): void {
   runsWithController(add, async (client, typed: string[], options: AddOptions) => {
     const { name, port, sshConfig, fingerprint, from, key: keyFile } = options
     const listed = from === undefined ? '' : await (from === '-' ? text(process.stdin) : readText(from, 1))
-    const targets = options.local ? [null] : parseTargetList([...typed, listed].join('\n'))
+    const targets = options.local ? [null] : parseTargetList(...typed, listed)
     if (name !== undefined && targets.length > 1) add.error('error: --name is for one machine')
 
     const arrivals = arrivalsAtTerminal(client)

@@ -2,9 +2,10 @@ import type { ValidInput } from '../../contract/inputs'
 import { isSameMachine, type Whereabouts } from '../../model/identity'
 import { labelOf, placeOf } from '../../model/login'
 import { checkedName, checkedPlace } from '../../model/names'
+import type { LabNode } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import type { ConfiguredHost } from '../../model/onboarding'
-import type { Conversation } from '../../nodes/connector'
+import type { Conversation, NewMachine } from '../../nodes/connector'
 import type { Context } from '../context'
 import type { Fleet } from './fleet'
 import { withLogoutTried } from './logout'
@@ -12,8 +13,18 @@ import { refuseTwin } from './twins'
 
 interface Arrival {
   name: string | undefined
-  target: string
   where?: Whereabouts
+  ended: Promise<void>
+}
+
+/** The machine is being added under another name, which may yet fail. */
+class Overlap extends Error {
+  constructor(
+    readonly other: Arrival,
+    readonly where: Whereabouts,
+  ) {
+    super()
+  }
 }
 
 /** Brings new machines into the lab, several at once if asked, and never the same one twice. */
@@ -35,23 +46,12 @@ export class Onboarding {
     const name = input.name === undefined ? undefined : checkedName(input.name)
     if (name && this.isTaken(name)) throw new Refusal('nameTaken', { name }, 'name')
 
-    const arrival: Arrival = { name, target: target ?? 'this computer' }
+    let end = () => {}
+    const arrival: Arrival = { name, ended: new Promise((resolve) => (end = resolve)) }
     this.arrivals.add(arrival)
     try {
-      const others = this.fleet.all().map(({ record }) => record)
-      const machine = {
-        labId: this.labId(),
-        others,
-        target,
-        port,
-        keyFile,
-        sshConfig,
-        fingerprint,
-        settings,
-      }
-      const found = await this.context.connector.onboard(machine, conversation, (where) =>
-        this.claim(arrival, where),
-      )
+      const machine = { labId: this.labId(), target, port, keyFile, sshConfig, fingerprint, settings }
+      const found = await this.onboard(arrival, machine, conversation)
       const tried = await withLogoutTried(this.context, found, conversation)
       const record = { ...tried, name: name ?? this.unusedName(found.name) }
       const node = this.fleet.add(record)
@@ -60,6 +60,7 @@ export class Onboarding {
       return { name: record.name }
     } finally {
       this.arrivals.delete(arrival)
+      end()
       this.dropUnusedPasswords()
     }
   }
@@ -76,15 +77,42 @@ export class Onboarding {
       const node = records.find(
         ({ ssh }) => ssh?.source?.target === alias || (!via && placeOf(ssh) === placeOf({ host, port })),
       )
-      return { alias, address: `${user}@${labelOf({ host, port })}`, via, node: node?.name ?? null }
+      return {
+        alias,
+        address: `${user}@${labelOf({ host, port })}`,
+        via,
+        node: node?.name ?? null,
+        isCodeHost: user === 'git',
+      }
     })
+  }
+
+  private async onboard(
+    arrival: Arrival,
+    machine: Omit<NewMachine, 'others'>,
+    conversation: Conversation,
+  ): Promise<LabNode> {
+    for (;;) {
+      const others = this.fleet.all().map(({ record }) => record)
+      try {
+        return await this.context.connector.onboard({ ...machine, others }, conversation, (where) =>
+          this.claim(arrival, where),
+        )
+      } catch (error) {
+        if (!(error instanceof Overlap)) throw error
+        // Nothing may wait for one that is waiting.
+        arrival.where = undefined
+        await error.other.ended
+        refuseTwin(this.context, this.fleet.all(), error.where)
+      }
+    }
   }
 
   private claim(arrival: Arrival, where: Whereabouts): void {
     refuseTwin(this.context, this.fleet.all(), where)
     for (const other of this.arrivals) {
       if (other !== arrival && other.where && isSameMachine(where, { ...other.where, isConnected: true }))
-        throw new Refusal('alreadyAdded', { name: other.target }, 'target')
+        throw new Overlap(other, where)
     }
     arrival.where = where
   }

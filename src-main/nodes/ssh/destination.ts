@@ -1,7 +1,7 @@
 import { homedir, hostname, userInfo } from 'node:os'
-import type { Endpoint, Hop, SshAddress, SystemSsh } from '../../model/login'
+import { endpointOf, type Endpoint, type Hop, type SshAddress, type SystemSsh } from '../../model/login'
 import { problemOf, Refusal } from '../../model/notices'
-import { parsePort, parseTarget, type Target } from '../../model/onboarding'
+import { argumentsIn, parsePort, parseTarget, type Target } from '../../model/onboarding'
 import { expandHome } from './files'
 import { withTokens } from './proxy-command'
 import { sshOptionsFor, type Options } from './ssh-config'
@@ -9,12 +9,20 @@ import { sshOptionsFor, type Options } from './ssh-config'
 /** One server, as the configuration describes it. */
 export interface Destination extends SystemSsh {
   endpoint: Endpoint
+  /** Those of `keyFiles` that someone has named, and so expects to be there. */
+  configuredKeyFiles: string[]
   identitiesOnly: boolean
   /** In place of the usual SSH agent, or `none`. */
   agentSocket?: string
   knownHostsFiles: string[]
   /** Its name in those files. */
   knownAs: string
+  /** The name that ssh falls back to, which has no port. */
+  alsoKnownAs?: string
+  /** A program and its arguments, which prints more lines like theirs. */
+  knownHostsCommand: string[]
+  hostKeyAlgorithms: string[]
+  controlPath?: string
   /** Only the system's ssh can dial it. */
   needsSystem: boolean
   /** The system's ssh has more to log in with: `always`, or where the server offers one of these methods. */
@@ -29,6 +37,10 @@ export interface Route {
 const DEFAULT_KEY_FILES = ['ed25519', 'ecdsa', 'rsa', 'ed25519_sk', 'ecdsa_sk'].map(
   (type) => `~/.ssh/id_${type}`,
 )
+/** Where none is configured, ssh prints its own, which vary with its version. */
+const areDefaults = (files: string[]): boolean =>
+  files.length >= DEFAULT_KEY_FILES.length &&
+  files.every((file) => /^~\/\.ssh\/id_(rsa|dsa|ecdsa|ed25519|xmss|mldsa\w+)(_sk)?$/.test(file))
 const MAX_HOPS = 8
 const LONGEST_KEEPALIVE_SECONDS = 15
 
@@ -45,32 +57,45 @@ function destinationFrom(target: Target, option: Options, sshConfig: string | un
     ...{ ...names, h: host, p: String(port), r: user, '%': '%' },
     ...{ u: userInfo().username, d: homedir(), l: hostname(), L: hostname().replace(/\..*/, '') },
   }
-  const expand = (path: string) =>
+  const expand = (path: string, more: Record<string, string> = {}) =>
     expandHome(path).replace(
       /%(.)|\$\{(\w+)\}|^\$(\w+)$/g,
       (whole, token: string, braced?: string, bare?: string) =>
-        tokens[token] ?? process.env[braced ?? bare ?? ''] ?? whole,
+        more[token] ?? tokens[token] ?? process.env[braced ?? bare ?? ''] ?? whole,
     )
   const paths = (keyword: string, usual: string[]) =>
-    (option(keyword).length > 0 ? option(keyword) : usual).map(expand)
+    (option(keyword).length > 0 ? option(keyword) : usual).map((path) => expand(path))
   const command = setting('proxycommand')
   const keepalive = setting('serveraliveinterval')
+  const typedKeys = target.keyFile ? [expandHome(target.keyFile)] : []
+  const knownAs = (keyAlias ?? (port === 22 ? host : `[${host}]:${port}`)).toLowerCase()
+  // As ssh runs it before it has seen a key.
+  const lookUp = { H: knownAs, I: 'ORDER', f: 'NONE', K: 'NONE', t: 'NONE' }
 
   return {
     ...{ alias, sshConfig },
     endpoint: {
       ...{ host, port, user },
+      alias: alias.toLowerCase() === host.toLowerCase() ? undefined : alias,
       proxyCommand: command && withTokens(command, names),
       keepaliveSeconds: Math.min(Number(keepalive), LONGEST_KEEPALIVE_SECONDS) || undefined,
     },
-    keyFiles: paths('identityfile', DEFAULT_KEY_FILES),
+    keyFiles: [...typedKeys, ...paths('identityfile', DEFAULT_KEY_FILES)],
+    configuredKeyFiles: [
+      ...typedKeys,
+      ...(areDefaults(option('identityfile')) ? [] : paths('identityfile', [])),
+    ],
     identitiesOnly: setting('identitiesonly') !== undefined,
     agentSocket: paths('identityagent', []).find((socket) => !socket.endsWith('SSH_AUTH_SOCK')),
     knownHostsFiles: [
       ...paths('userknownhostsfile', ['~/.ssh/known_hosts']),
       ...paths('globalknownhostsfile', ['/etc/ssh/ssh_known_hosts']),
     ],
-    knownAs: (keyAlias ?? (port === 22 ? host : `[${host}]:${port}`)).toLowerCase(),
+    knownAs,
+    alsoKnownAs: keyAlias || port === 22 ? undefined : host.toLowerCase(),
+    knownHostsCommand: argumentsIn(setting('knownhostscommand') ?? '').map((word) => expand(word, lookUp)),
+    hostKeyAlgorithms: setting('hostkeyalgorithms')?.split(',') ?? [],
+    controlPath: setting('controlpath'),
     overrides: [
       ...(setting('knownhostscommand') ? ['KnownHostsCommand=none'] : []),
       ...(setting('gssapikeyexchange') ? ['GSSAPIKeyExchange=no'] : []),
@@ -99,7 +124,8 @@ async function routeTo(target: Target, sshConfig: string | undefined, depth: num
   })
   const node = destinationFrom(target, option, sshConfig)
   // That inner ssh would read the usual configuration, whichever one was named.
-  const jumps = option('proxyjump')[0] ?? (sshConfig ? undefined : gatewayIn(node.endpoint.proxyCommand))
+  const jumps =
+    target.jumps ?? option('proxyjump')[0] ?? (sshConfig ? undefined : gatewayIn(node.endpoint.proxyCommand))
   if (jumps === undefined || jumps === 'none') return { via: [], node }
 
   const { host, port, user } = node.endpoint
@@ -125,9 +151,10 @@ export function resolveRoute({ target, port, sshConfig }: NonNullable<SshAddress
   return routeTo({ ...typed, port: port ?? typed.port }, sshConfig, 0)
 }
 
-function storedDestination({ host, port, user, proxyCommand, keepaliveSeconds }: Hop): Destination {
+function storedDestination(hop: Hop): Destination {
+  const { host, port, user } = hop
   const usual = destinationFrom({ host, port, user }, () => [], undefined)
-  return { ...usual, endpoint: { host, port, user, proxyCommand, keepaliveSeconds } }
+  return { ...usual, endpoint: endpointOf(hop) }
 }
 
 /** Where a known node is now. One whose alias or file has gone is looked for where it was. */
@@ -135,7 +162,7 @@ export async function renewedRoute(address: SshAddress): Promise<Route> {
   const route =
     address.source &&
     (await resolveRoute(address.source).catch((error: unknown) => {
-      if (problemOf(error).code !== 'unreadableFile') throw error
+      if (!['unreadableFile', 'notAnAlias'].includes(problemOf(error).code)) throw error
     }))
   const isUnlisted = ({ via, node: { alias, endpoint } }: Route) =>
     via.length === 0 &&

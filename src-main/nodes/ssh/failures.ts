@@ -1,10 +1,21 @@
-import { LOGIN_FAILURES } from '../../model/node-notices'
-import { problemOf } from '../../model/notices'
+import { LOGIN_FAILURES, type LoginHints } from '../../model/node-notices'
+import { problemOf, Refusal, type NoticeCode, type Problem } from '../../model/notices'
 
 const FIRST_WAIT_MS = 1000
 const LONGEST_WAIT_MS = 30_000
 
 export const isLoginFailure = (error: unknown): boolean => LOGIN_FAILURES.includes(problemOf(error).code)
+
+/** Adds to a failure with one of these codes, and leaves any other as it is. */
+export async function withHints(
+  error: unknown,
+  codes: NoticeCode[],
+  hints: () => LoginHints | Promise<LoginHints>,
+): Promise<unknown> {
+  const problem = problemOf(error)
+  if (!codes.includes(problem.code)) return error
+  return Refusal.of({ ...problem, params: { ...problem.params, ...(await hints()) } } as Problem)
+}
 
 /** Which accounts are left alone: for a while after a network failure, and after a refusal until an admin logs in. */
 export class Failures {

@@ -13,8 +13,10 @@ export type Credential = { login: Login } & ({ key: ParsedKey } | { agent: Agent
 export class KeyRing {
   readonly ready: Credential[] = []
   readonly locked: { file: string; text: string }[] = []
-  /** It holds a key or a certificate that only the system's ssh can use. */
+  /** There is a key or a certificate that only the system's ssh may be able to find or use. */
   hasForeign = false
+  /** A configured key file that does not exist. */
+  missing: string | undefined
   /** Why a key was left out, which is worth telling if no other works. */
   leftOut: Refusal | undefined
 
@@ -53,13 +55,18 @@ export async function firstKeys(
   for (const file of keyFile ? [keyFile] : to.keyFiles) {
     const text = (await readIfPresent(file))?.replace(/^\uFEFF/, '')
     if (text !== undefined && !keyFile) ring.addFile(file, text)
-    publicTexts += `${text} ${await readIfPresent(`${file}.pub`)} `
+    const publicText = await readIfPresent(`${file}.pub`)
+    publicTexts += `${text} ${publicText} `
+    if ((text ?? publicText) !== undefined || !to.configuredKeyFiles.includes(file)) continue
+    // ssh knows more ways to write a path, such as ~user and %i.
+    ring.hasForeign = true
+    if (!/^~|%/.test(file) && !existsSync(file)) ring.missing ??= file
   }
   const inAgent = await agentKeys(to.agentSocket)
   const named = inAgent.filter(({ publicKey }) => publicTexts.includes(publicKey))
   ring.addAgentKeys(named, to.agentSocket)
   // Labyard's key is there already when this machine shares its home with another node.
-  if (ownKey.exists()) ring.ready.push({ key: ownKey.load(), login: { kind: 'ownKey' } })
+  if (ownKey.exists()) ring.ready.push(ownKey.credential())
   if (!to.identitiesOnly)
     ring.addAgentKeys(
       inAgent.filter((key) => !named.includes(key)),
@@ -71,8 +78,11 @@ export async function firstKeys(
 /** The key that worked before. */
 export async function storedKeys(login: Login, ownKey: OwnKey): Promise<KeyRing> {
   const ring = new KeyRing()
-  if (login.kind === 'ownKey') ring.ready.push({ key: ownKey.load(), login })
-  if (login.kind === 'keyFile') await ring.addNamedFile(login.file)
+  if (login.kind === 'ownKey') ring.ready.push(ownKey.credential(login.key))
+  if (login.kind === 'keyFile') {
+    await ring.addNamedFile(login.file)
+    if (ring.ready.length + ring.locked.length === 0) throw new Refusal('badKeyFile', { file: login.file })
+  }
   if (login.kind === 'agent') {
     const keys = (await agentKeys(login.socket)).filter(
       ({ publicKey }) => publicKey === (login.key ?? publicKey),

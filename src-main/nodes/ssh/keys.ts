@@ -1,7 +1,10 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import ssh2, { type ParsedKey } from 'ssh2'
+import type { Login } from '../../model/login'
 import { Refusal } from '../../model/notices'
+
+export const publicHalf = (key: ParsedKey): string => key.getPublicSSH().toString('base64')
 
 /** `locked` is a key that needs a passphrase, or another one than was given. */
 export function parsePrivateKey(text: string, passphrase?: string): ParsedKey | 'locked' | 'unusable' {
@@ -16,11 +19,13 @@ export function parsePrivateKey(text: string, passphrase?: string): ParsedKey | 
 export function foreignFormat(text: string): 'putty' | 'openssh' | undefined {
   if (text.includes('PuTTY-User-Key-File-')) return parsePrivateKey(text) === 'unusable' ? 'putty' : undefined
   if (/BEGIN (ENCRYPTED )?PRIVATE KEY/.test(text)) return 'openssh'
+  // ssh overlooks much that may stand around a key.
+  if (text.includes('PRIVATE KEY-----') && parsePrivateKey(text) === 'unusable') return 'openssh'
   const body = Buffer.from(text.replace(/-----[^-]+-----/g, ''), 'base64')
   return /sk-(ssh|ecdsa)-[\w-]+@openssh\.com/.test(body.toString('latin1')) ? 'openssh' : undefined
 }
 
-/** The key that Labyard installs where a login needed a secret. It is made when first needed. */
+/** The key that Labyard installs where a login needed a secret. It is made when first installed. */
 export class OwnKey {
   readonly file: string
 
@@ -32,7 +37,17 @@ export class OwnKey {
     return existsSync(this.file)
   }
 
-  load(): ParsedKey {
+  /** `expected` is the public key that a node was given, which a key made since is not. */
+  credential(expected?: string): { key: ParsedKey; login: Login } {
+    const { file } = this
+    if (!this.exists()) throw new Refusal('ownKeyMissing', { file })
+    const key = parsePrivateKey(readFileSync(file, 'utf8'))
+    if (typeof key === 'string') throw new Refusal('badKeyFile', { file })
+    if (expected && expected !== publicHalf(key)) throw new Refusal('ownKeyMissing', { file })
+    return { key, login: { kind: 'ownKey', key: publicHalf(key) } }
+  }
+
+  authorizedLine(nodeId: string): string {
     if (!this.exists()) {
       writeFileSync(`${this.file}.new`, ssh2.utils.generateKeyPairSync('ed25519').private, {
         mode: 0o600,
@@ -40,13 +55,7 @@ export class OwnKey {
       })
       renameSync(`${this.file}.new`, this.file)
     }
-    const key = parsePrivateKey(readFileSync(this.file, 'utf8'))
-    if (typeof key === 'string') throw new Refusal('badKeyFile', { file: this.file })
-    return key
-  }
-
-  authorizedLine(nodeId: string): string {
-    const key = this.load()
-    return `no-agent-forwarding,no-X11-forwarding ${key.type} ${key.getPublicSSH().toString('base64')} labyard-${nodeId}`
+    const { key } = this.credential()
+    return `no-agent-forwarding,no-X11-forwarding ${key.type} ${publicHalf(key)} labyard-${nodeId}`
   }
 }

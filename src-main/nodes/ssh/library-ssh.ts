@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream'
 import ssh2, { type AnyAuthMethod, type Client, type ClientErrorExtensions } from 'ssh2'
-import { labelOf, type Endpoint, type Login } from '../../model/login'
+import { titleOf, type Endpoint, type Login } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import type { Shell } from '../agent/shell'
 import { Authentication, type Means } from './authentication'
@@ -21,10 +21,10 @@ export type Attempt =
   | { outcome: 'connected'; connection: Connection; hostKey: string; login: Login; takesKeyAlone: boolean }
   /** It was left before any credential was sent. */
   | { outcome: 'stranger'; hostKey: string }
-  | { outcome: 'system'; hostKey: string }
+  | { outcome: 'system' | 'tooManyTries'; hostKey: string }
   | { outcome: 'refused'; takesPassword: boolean }
-  /** The server hung up: on seeing too many keys, or while a person was thinking. */
-  | { outcome: 'tooManyTries' | 'late' }
+  /** The server hung up while a person was thinking. */
+  | { outcome: 'late' }
   | { outcome: 'noCommonAlgorithm' }
 
 const PROHIBITED = 1
@@ -57,7 +57,7 @@ function connectionOver(client: Client, endpoint: Endpoint): Connection {
       let isLate = false
       const deadline = setTimeout(() => {
         isLate = true
-        reject(new Refusal('hostUnreachable', { host: labelOf(to) }, 'target'))
+        reject(new Refusal('hostUnreachable', { host: titleOf(to) }, 'target'))
       }, HANDSHAKE_SECONDS * 1000).unref()
       client.forwardOut('127.0.0.1', 0, to.host, to.port, (error, channel) => {
         clearTimeout(deadline)
@@ -102,7 +102,7 @@ export function attemptLogin(sock: Duplex, endpoint: Endpoint, trust: Trust, mea
       clearTimeout(deadline)
       deadline = setTimeout(() => {
         if (!means.prompter.isWaiting)
-          settle(new Refusal('hostUnreachable', { host: labelOf(endpoint) }, 'target'))
+          settle(new Refusal('hostUnreachable', { host: titleOf(endpoint) }, 'target'))
       }, milliseconds)
     }
     function think<T>(work: Promise<T>, send: (result: T) => void): void {
@@ -119,7 +119,7 @@ export function attemptLogin(sock: Duplex, endpoint: Endpoint, trust: Trust, mea
       // A broken SSH agent is only one credential fewer.
       if (error.level === 'agent') return
       if (means.prompter.isWaiting) settle(thinking.then(() => ({ outcome: 'late' })))
-      else if (/too many authentication/i.test(error.message)) settle({ outcome: 'tooManyTries' })
+      else if (/too many authentication/i.test(error.message)) settle({ outcome: 'tooManyTries', hostKey })
       else if (/no matching/i.test(error.message)) settle({ outcome: 'noCommonAlgorithm' })
       // A server that hangs up on what was just typed has refused it. A kept password has worked before.
       else if (means.prompter.canAsk && /password|code/.test(means.prompter.asks ?? '') && !error.level)
@@ -134,7 +134,7 @@ export function attemptLogin(sock: Duplex, endpoint: Endpoint, trust: Trust, mea
     }
     client.on('error', onFailure)
     client.on('close', () =>
-      onFailure(new Refusal('connectionLost', { detail: 'the node closed it during login' })),
+      onFailure(new Refusal('connectionLost', { detail: `${titleOf(endpoint)} closed it during login` })),
     )
     client.on('ready', () => {
       authentication.onSuccess()

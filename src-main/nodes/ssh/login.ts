@@ -1,11 +1,11 @@
-import { labelOf, type Endpoint, type Hop, type SystemSsh } from '../../model/login'
+import { titleOf, type Endpoint, type Hop, type SystemSsh } from '../../model/login'
 import { problemOf, Refusal } from '../../model/notices'
 import { isLoginFailure } from './failures'
 import type { Connection, Dial } from './handshake'
 import type { KeyRing } from './key-ring'
 import { attemptLogin } from './library-ssh'
 import type { Prompter } from './prompter'
-import { SHARES_CONNECTIONS, systemHostKey, systemLogin } from './system-ssh'
+import { systemHostKey, systemLogin } from './system-ssh'
 import type { Trust } from './trust'
 
 /** All that goes into logging in to one server. */
@@ -33,14 +33,14 @@ export interface Session {
   keepSecrets(): Hop
 }
 
-/** A connection for the host key, one for too many keys, and some for a person who takes their time. */
-const MAX_CONNECTIONS = 7
+/** A connection for the host key, two for too many keys, and some for a person who takes their time. */
+const MAX_CONNECTIONS = 8
 
 type Entry = Omit<Session, 'keepSecrets'>
 
 async function withSystem(plan: Plan, needsSystem: boolean, knownKey = plan.hostKey): Promise<Entry> {
   const { endpoint, trust, prompter } = plan
-  if (!plan.system) throw new Refusal('notSsh', { host: labelOf(endpoint), detail: 'no algorithm in common' })
+  if (!plan.system) throw new Refusal('notSsh', { host: titleOf(endpoint), detail: 'no algorithm in common' })
   const { alias, sshConfig, keyFiles, overrides } = plan.system
   const system = { alias, sshConfig, keyFiles, overrides }
   const target = { endpoint, system, tunnel: plan.isBehindJump ? plan.dial : undefined }
@@ -56,7 +56,7 @@ async function withSystem(plan: Plan, needsSystem: boolean, knownKey = plan.host
 }
 
 function refusalOf({ endpoint, keys, prompter }: Plan, takesPassword: boolean): Refusal {
-  const who = { host: labelOf(endpoint), user: endpoint.user }
+  const who = { host: titleOf(endpoint), user: endpoint.user }
   return (
     prompter.refusal() ??
     prompter.lockedOut ??
@@ -73,6 +73,21 @@ async function enter(plan: Plan): Promise<Entry> {
   const prefersSystem = async (offered: string[]) =>
     !systemFailure && (await plan.system?.helps(offered)) === true
 
+  /** Gives nothing if ssh failed before anything was typed, which leaves typing to try. On a guess, nobody is told to install it. */
+  async function trySystem(hostKey: string, isGuess: boolean): Promise<Entry | undefined> {
+    try {
+      return await withSystem(plan, false, hostKey)
+    } catch (error) {
+      const { code } = problemOf(error)
+      const isUntyped =
+        code === 'sshMissing' || (isLoginFailure(error) && code !== 'loginStalled' && !prompter.asks)
+      systemFailure = code === 'sshMissing' && isGuess ? refusalOf(plan, false) : (error as Refusal)
+      if (!isUntyped || !prompter.canAsk) throw systemFailure
+      keys = { ready: [], locked: keys.locked }
+      return undefined
+    }
+  }
+
   for (let connections = 0; connections < MAX_CONNECTIONS; connections++) {
     const attempt = await attemptLogin(await plan.dial(), endpoint, trust, { keys, prompter, prefersSystem })
     switch (attempt.outcome) {
@@ -87,30 +102,26 @@ async function enter(plan: Plan): Promise<Entry> {
       case 'late':
         prompter.restart()
         break
+      case 'noCommonAlgorithm':
+        return withSystem(plan, true)
       case 'tooManyTries':
+      case 'system': {
+        // ssh offers keys in another order, and with their certificates.
+        const isSystemsTurn = plan.system && !systemFailure && !prompter.asks
+        const isGuess = attempt.outcome === 'tooManyTries' || plan.keys.missing !== undefined
+        const entry = isSystemsTurn && (await trySystem(attempt.hostKey, isGuess))
+        if (entry) return entry
+        if (isSystemsTurn) break
         if (!prompter.canAsk || prompter.refusal() || keys.ready.length === 0) throw refusalOf(plan, false)
         keys = { ready: [], locked: keys.locked }
         prompter.restart()
         break
-      case 'noCommonAlgorithm':
-        return withSystem(plan, true)
-      case 'system':
-        try {
-          return await withSystem(plan, false, attempt.hostKey)
-        } catch (error) {
-          // Only an ssh that could not ask for anything leaves something to try.
-          const { code } = problemOf(error)
-          if (code !== 'sshMissing' && (SHARES_CONNECTIONS || !isLoginFailure(error))) throw error
-          if (!prompter.canAsk) throw error
-          systemFailure = error as Refusal
-          keys = { ready: [], locked: keys.locked }
-        }
-        break
+      }
       case 'refused':
         throw prompter.refusal() ?? systemFailure ?? refusalOf(plan, attempt.takesPassword)
     }
   }
-  throw new Refusal('connectionLost', { detail: 'the node closed it during login' })
+  throw new Refusal('connectionLost', { detail: `${titleOf(endpoint)} closed it during login` })
 }
 
 /** Logs in to one server: with ssh2 if it can, and otherwise with the system's ssh. */

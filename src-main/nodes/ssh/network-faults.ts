@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net'
-import { labelOf, type Endpoint } from '../../model/login'
+import { titleOf, type Endpoint } from '../../model/login'
 import { Refusal } from '../../model/notices'
 
 type NetworkError = Error & { code?: unknown; level?: string; address?: string; errors?: NetworkError[] }
@@ -23,7 +23,7 @@ function isOnLocalNetwork(address: string): boolean {
 
 export function networkRefusal(error: NetworkError, to: Endpoint, platform = process.platform): Refusal {
   if (error instanceof Refusal) return error as Refusal
-  const host = labelOf(to)
+  const host = titleOf(to)
   // This is all that macOS tells an app that lacks the Local Network permission. Node.js may have tried several addresses.
   const isBlocked = ({ code, address }: NetworkError) =>
     code === 'EHOSTUNREACH' && isOnLocalNetwork(address ?? to.host)
@@ -51,8 +51,9 @@ export function faultIn(words: string, to: Endpoint, platform = process.platform
 }
 
 export function tunnelRefusal(words: string, isProhibited: boolean, jump: Endpoint, to: Endpoint): Refusal {
-  const host = labelOf(to)
-  if (isProhibited) return new Refusal('jumpForbids', { host, jump: labelOf(jump) }, 'target')
+  const host = titleOf(to)
+  if (isProhibited)
+    return new Refusal('jumpForbids', { host, jump: titleOf({ ...jump, isJump: false }) }, 'target')
   // It was the jump host that dialled, so this computer's permissions play no part.
   return faultIn(words, to, 'linux') ?? new Refusal('hostUnreachable', { host }, 'target')
 }

@@ -1,5 +1,5 @@
 import type { ParsedKey } from 'ssh2'
-import { labelOf, type Endpoint, type Hop } from '../../model/login'
+import { titleOf, type Endpoint, type Hop } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import type { Answer, Ask, Question } from '../../model/onboarding'
 import { TRIES } from './handshake'
@@ -52,7 +52,7 @@ export class Prompter {
     private readonly secrets: Secrets,
     private readonly audience: Audience,
   ) {
-    this.who = { host: labelOf(to), user: to.user }
+    this.who = { host: titleOf(to), user: to.user }
     this.passwordName = passwordName(account)
   }
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import type { Duplex } from 'node:stream'
-import { labelOf, type Endpoint } from '../../model/login'
+import { titleOf, type Endpoint } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import { lastLine } from '../agent/channel'
 import { OUT_OF_SIGHT, streamOverProcess } from './streams'
@@ -36,7 +36,7 @@ export class ProxyCommands {
     const turns = this.turns.get(template) ?? new Turns(STARTING_AT_ONCE)
     this.turns.set(template, turns)
     const endTurn = await turns.take()
-    const host = labelOf(to)
+    const host = titleOf(to)
     const refused = this.refusals.get(template)
     if (refused && (!batch || batch === refused.batch)) {
       endTurn()

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process'
 import ssh2, { type BaseAgent, type ParsedKey } from 'ssh2'
+import { publicHalf } from './keys'
 
 const WINDOWS_PIPE = String.raw`\\.\pipe\openssh-ssh-agent`
 const DEADLINE_MS = 10_000
@@ -28,7 +29,7 @@ export class AgentKey extends ssh2.BaseAgent<ParsedKey> {
   }
 
   get publicKey(): string {
-    return this.key.getPublicSSH().toString('base64')
+    return publicHalf(this.key)
   }
 
   override getIdentities(done: (error: undefined, keys: ParsedKey[]) => void): void {

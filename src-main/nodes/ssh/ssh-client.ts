@@ -1,8 +1,9 @@
 import {
   accountOf,
-  labelOf,
+  endpointOf,
   placeOf,
   stepsOf,
+  titleOf,
   type Endpoint,
   type Hop,
   type SshAddress,
@@ -10,7 +11,7 @@ import {
 import { problemOf, Refusal } from '../../model/notices'
 import type { Ask } from '../../model/onboarding'
 import type { Destination, Route } from './destination'
-import { Failures, isLoginFailure } from './failures'
+import { Failures, isLoginFailure, withHints } from './failures'
 import { expandHome } from './files'
 import type { Connection, Dial } from './handshake'
 import { fingerprintOf } from './host-keys'
@@ -23,6 +24,7 @@ import { Batch, passwordName, Prompter } from './prompter'
 import { ProxyCommands } from './proxy-command'
 import { agentHoldsForeignKeys } from './ssh-agent'
 import { socketTo } from './streams'
+import { hasMaster } from './system-command'
 import { firstTrust, parseFingerprints, pinnedTrust } from './trust'
 
 /** What an admin brings to a login. */
@@ -139,7 +141,7 @@ export class SshClient {
 
   private async storedWay(via: Hop[]): Promise<Way> {
     let way = this.directWay(undefined)
-    for (const hop of via) {
+    for (const hop of via.map((each) => ({ ...each, isJump: true }))) {
       const [before, account] = [way, accountOf(hop, way.via)]
       way = await this.wayThrough(before, account, undefined, async () => {
         this.checkUnattended(hop, account)
@@ -153,7 +155,7 @@ export class SshClient {
 
   /** A login that cannot be finished is not begun, because the server would count it as a failure. */
   private checkUnattended(hop: Hop, account: string): void {
-    const host = labelOf(hop)
+    const host = titleOf(hop)
     if (hop.asks === 'code') throw new Refusal('codeNeeded', { host })
     if (hop.asks === 'password' && this.secrets.get(passwordName(account)) === undefined)
       throw new Refusal('passwordForgotten', { host, user: hop.user })
@@ -167,9 +169,9 @@ export class SshClient {
     former: Hop | undefined,
     role: 'jump' | 'node',
   ): Promise<Session> {
-    const { endpoint } = to
     const { ask } = given
     const isNode = role === 'node'
+    const endpoint = { ...to.endpoint, isJump: !isNode || undefined }
     const keyFile = isNode && given.keyFile ? expandHome(given.keyFile) : undefined
     // The key that was once named for it is in no configuration.
     const formerFiles =
@@ -189,15 +191,23 @@ export class SshClient {
     const audience = { ask, batch, canShare: isNode && given.batch !== undefined }
     return logIn({
       ...{ endpoint, keys, dial: () => way.dial(endpoint), isBehindJump: way.via.length > 0 },
-      trust: await firstTrust(to, { pinnedKey: pinned?.hostKey, fingerprints, insists, ask }),
+      trust: await firstTrust(
+        { ...to, endpoint },
+        { pinnedKey: pinned?.hostKey, fingerprints, insists, ask },
+      ),
       prompter: new Prompter(endpoint, accountOf(endpoint, way.via), this.secrets, audience),
       system: { ...to, keyFiles, isNeeded: to.needsSystem, helps },
+    }).catch(async (error: unknown) => {
+      throw await withHints(error, ['loginRefused', 'passwordNeeded', 'codeNeeded'], async () => ({
+        missingKey: keys.missing,
+        hasMaster: await hasMaster(to.controlPath),
+      }))
     })
   }
 
   private async revisit(hop: Hop, way: Way): Promise<Session> {
-    const { host, port, user, proxyCommand, keepaliveSeconds, system } = hop
-    const endpoint = { host, port, user, proxyCommand, keepaliveSeconds }
+    const { user, system } = hop
+    const endpoint = endpointOf(hop)
     const audience = { ask: undefined, batch: new Batch(), canShare: false }
     return logIn({
       ...{ endpoint, dial: () => way.dial(endpoint), isBehindJump: way.via.length > 0 },
@@ -207,7 +217,7 @@ export class SshClient {
     }).catch((error: unknown) => {
       // It never needed a password, so what has changed is the keys that it takes.
       const isKeyRefused = problemOf(error).code === 'passwordNeeded'
-      throw isKeyRefused ? new Refusal('loginRefused', { host: labelOf(hop), user }) : error
+      throw isKeyRefused ? new Refusal('loginRefused', { host: titleOf(hop), user }) : error
     })
   }
 }

@@ -1,9 +1,9 @@
 import { execFile, type ExecFileException } from 'node:child_process'
 import { userInfo } from 'node:os'
 import { promisify } from 'node:util'
-import SshConfig from 'ssh-config'
+import SshConfig, { glob } from 'ssh-config'
 import { messageOf, Refusal } from '../../model/notices'
-import { parseTarget, type Target } from '../../model/onboarding'
+import { isIpAddress, parseTarget, type Target } from '../../model/onboarding'
 import type { ListedHost } from '../connector'
 import { configArguments, configPath, flattened, readConfig, wordsOf } from './config-files'
 import { removeFolder, scratchFolder } from './files'
@@ -41,12 +41,23 @@ function printedOptions(output: string): Options {
       .flatMap((value) => (keyword.endsWith('knownhostsfile') ? value.split(NEXT_FILE) : value))
 }
 
+const hostPatterns = (lines: string[]): string[] =>
+  lines.map(wordsOf).flatMap(({ keyword, values }) => (keyword === 'host' ? values : []))
+
+/** A bare number would be dialled as an IPv4 address, and a shell would take brackets for a pattern. */
+function checkName(host: string, patterns: string[]): void {
+  if (isIpAddress(host) || !/^[\d.]+$|[+/:[]/.test(host) || patterns.includes(host)) return
+  const isMatched = patterns.some((pattern) => /^[^!]*[^!*]/.test(pattern) && glob(pattern, host))
+  if (!isMatched || host.includes('[')) throw new Refusal('notAnAlias', { text: host }, 'target')
+}
+
 /** Asks the system's ssh where there is one, since only it knows all of its rules. */
 export async function sshOptionsFor(
   { host, user, port }: Target,
   named: string | undefined,
 ): Promise<Options> {
   const config = await readConfig(named)
+  checkName(host, hostPatterns(flattened(config)))
   const folder = await scratchFolder()
   try {
     const typed = [...(user ? ['-l', user] : []), ...(port ? ['-p', String(port)] : [])]
@@ -79,8 +90,7 @@ function isPlainName(alias: string): boolean {
 export async function configuredHosts(named: string | undefined): Promise<ListedHost[]> {
   const lines = flattened(await readConfig(named))
   const optionsOf = reader(lines, named)
-  const aliases = lines.map(wordsOf).flatMap(({ keyword, values }) => (keyword === 'host' ? values : []))
-  return [...new Set(aliases)].filter(isPlainName).map((alias) => {
+  return [...new Set(hostPatterns(lines))].filter(isPlainName).map((alias) => {
     const option = optionsOf(alias)
     const [proxy = 'none'] = [...option('proxyjump'), ...option('proxycommand')]
     return {

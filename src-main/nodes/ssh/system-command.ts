@@ -1,6 +1,8 @@
 // The arguments that the system's ssh is run with, and the meaning of what it says.
+import { execFile } from 'node:child_process'
+import { devNull } from 'node:os'
 import { join } from 'node:path'
-import { labelOf, type Endpoint, type SystemSsh } from '../../model/login'
+import { titleOf, type Endpoint, type SystemSsh } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import { lastLine } from '../agent/channel'
 import { configArguments, quoted } from './config-files'
@@ -45,11 +47,22 @@ export async function sshArguments(
   ]
 }
 
+/** Labyard does not go through such a connection: its host key cannot be pinned, and it ends with its owner's session. */
+export function hasMaster(controlPath: string | undefined): Promise<boolean> {
+  if (!controlPath) return Promise.resolve(false)
+  const args = ['-F', devNull, '-S', literal(controlPath), '-O', 'check', KEY_ALIAS]
+  return new Promise((resolve) => {
+    execFile('ssh', args, { timeout: HANDSHAKE_SECONDS * 1000, windowsHide: true }, (error) =>
+      resolve(!error),
+    )
+  })
+}
+
 export const isDenial = (complaint: string): boolean =>
   /permission denied \(|too many authentication failures/i.test(complaint)
 
 export function sshRefusal(complaint: string, to: Endpoint): Refusal {
-  const host = labelOf(to)
+  const host = titleOf(to)
   if (/^spawn ssh ENOENT|\bssh: (command )?not found/.test(complaint))
     return new Refusal('sshMissing', { host })
   if (complaint.includes('Host key verification failed')) {

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises'
 import type { Server } from 'node:net'
 import { devNull } from 'node:os'
 import { join } from 'node:path'
-import { labelOf, type Endpoint, type SystemSsh } from '../../model/login'
+import { titleOf, type Endpoint, type SystemSsh } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import { lastLine } from '../agent/channel'
 import type { Shell } from '../agent/shell'
@@ -74,7 +74,7 @@ class Run {
   watch(to: Endpoint, prompter?: Prompter): NodeJS.Timeout {
     const timer = setTimeout(() => {
       if (prompter?.isWaiting) timer.refresh()
-      else this.close(new Refusal('loginStalled', { host: labelOf(to) }))
+      else this.close(new Refusal('loginStalled', { host: titleOf(to) }))
     }, LOGIN_STEP_MS)
     return timer
   }

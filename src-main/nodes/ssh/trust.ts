@@ -1,4 +1,4 @@
-import { labelOf, type Hop } from '../../model/login'
+import { titleOf, type Hop } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import type { Ask } from '../../model/onboarding'
 import type { Destination } from './destination'
@@ -16,7 +16,7 @@ export const pinnedTrust = (hop: Hop): Trust => ({
   expected: [hop.hostKey],
   accepts: (key) => key === hop.hostKey,
   confirm: (key) =>
-    Promise.reject(new Refusal('hostKeyChanged', { host: labelOf(hop), fingerprint: fingerprintOf(key) })),
+    Promise.reject(new Refusal('hostKeyChanged', { host: titleOf(hop), fingerprint: fingerprintOf(key) })),
 })
 
 export const parseFingerprints = (text = ''): string[] =>
@@ -35,20 +35,25 @@ export async function firstTrust(
   to: Destination,
   { pinnedKey, fingerprints, insists, ask }: Evidence,
 ): Promise<Trust> {
-  const listed = await knownKeys(to.knownHostsFiles, to.knownAs)
-  const expected = pinnedKey ? [pinnedKey] : listed.filter(({ revoked }) => !revoked).map(({ key }) => key)
+  const listed = await knownKeys(to, to.knownAs)
+  // A key under the bare name may be that of another port, so it can vouch for this one but not contradict it.
+  const bare = listed.length === 0 && to.alsoKnownAs ? await knownKeys(to, to.alsoKnownAs) : []
+  const all = [...listed, ...bare]
+  const expected = pinnedKey ? [pinnedKey] : all.filter(({ revoked }) => !revoked).map(({ key }) => key)
   const objection = (key: string) =>
-    listed.find((entry) =>
-      entry.key === key ? entry.revoked : !pinnedKey && !entry.revoked && !expected.includes(key),
-    )
+    all.find((entry) => entry.revoked && entry.key === key) ??
+    (pinnedKey || expected.includes(key) ? undefined : listed.find(({ revoked }) => !revoked))
   return {
     expected,
     accepts: (key) =>
       !objection(key) && (fingerprints.includes(fingerprintOf(key)) || (!insists && expected.includes(key))),
     async confirm(key) {
-      const about = { host: labelOf(to.endpoint), fingerprint: fingerprintOf(key) }
-      const file = objection(key)?.file
-      if (file) throw new Refusal('knownHostsDiffers', { ...about, file })
+      const about = { host: titleOf(to.endpoint), fingerprint: fingerprintOf(key) }
+      const entry = objection(key)
+      if (entry) {
+        const knownAs = entry.file && !entry.revoked ? to.knownAs : undefined
+        throw new Refusal('knownHostsDiffers', { ...about, file: entry.file ?? 'KnownHostsCommand', knownAs })
+      }
       if (insists) throw new Refusal('fingerprintDiffers', about, 'fingerprint')
       if (!ask) throw new Refusal(pinnedKey ? 'hostKeyChanged' : 'hostKeyUnknown', about)
       if (!(await ask({ kind: pinnedKey ? 'changedHostKey' : 'newHostKey', ...about })))

@@ -1,16 +1,27 @@
-import type { NodeConditions, NodeErrors } from '../../../model/node-notices'
+import type { LoginHints, NodeConditions, NodeErrors } from '../../../model/node-notices'
 import type { OnboardingStep, Question } from '../../../model/onboarding'
 import { formatBytes, formatMemory } from '../../../model/units'
 import { clockTime } from '../../../model/working-hours'
 import type { Words } from '../catalogue'
 import { amountOf, count } from './jobs'
 
+const ifMoved = ({ isAdded }: LoginHints): string =>
+  isAdded ? ' If it has moved, Reconnect reads your SSH configuration again.' : ''
+
+const clues = ({ missingKey, hasMaster }: LoginHints): string =>
+  (missingKey ? ` The key file ${missingKey} does not exist.` : '') +
+  (hasMaster
+    ? ' ssh gets in through a connection that is already open (ControlMaster), but Labyard needs a login of its own. Try one with "ssh -S none".'
+    : '')
+
 export const nodeErrors: Words<NodeErrors> = {
   connecting: () => 'Connecting…',
-  hostNotFound: ({ host }) => `The name ${host} was not found. Check its spelling, and your network or VPN.`,
-  connectionRefused: ({ host }) =>
-    `${host} refused the connection. Check the port, and that sshd runs there.`,
-  hostUnreachable: ({ host }) => `${host} does not answer. Check that it is on, and your network or VPN.`,
+  hostNotFound: ({ host, ...hints }) =>
+    `The name ${host} was not found. Check its spelling, and your network or VPN.${ifMoved(hints)}`,
+  connectionRefused: ({ host, ...hints }) =>
+    `${host} refused the connection. Check the port, and that sshd runs there.${ifMoved(hints)}`,
+  hostUnreachable: ({ host, ...hints }) =>
+    `${host} does not answer. Check that it is on, and your network or VPN.${ifMoved(hints)}`,
   connectionLost: ({ detail }) => `The connection was lost (${detail}). Check the machine and your network.`,
   notSsh: ({ host, detail }) => `${host} did not complete an SSH handshake (${detail}). Check the port.`,
   localNetworkBlocked: ({ host }) =>
@@ -32,23 +43,40 @@ export const nodeErrors: Words<NodeErrors> = {
   badRange: ({ text }) => `${text} is not a range. Write it like gpu[01-12] or gpu[1-3,7].`,
   tooManyTargets: ({ most }) => `That is more than ${most} machines. Check the ranges, or add them in parts.`,
   noTargets: () => 'Name at least one machine.',
+  unclearLine: ({ line, text, why, word }) =>
+    `Line ${line}, "${text}": ${
+      {
+        number: `${word} is a number, not a machine. Write a port as host:port, or put headings such as Host, User and Port above a table.`,
+        columns:
+          'this may be one machine or several. Put each on a line of its own, or put headings such as Host, User and Port above a table.',
+        heading: 'this may be a heading or a machine. Delete it, or move it further down.',
+        word: `"${word}" is not an address. Write user@host, user@host:port or an SSH alias.`,
+      }[why]
+    }`,
+  notAnAlias: ({ text }) =>
+    `"${text}" is neither an address nor a Host of your SSH configuration. Write user@host, user@host:port or an SSH alias.`,
+  sshOption: ({ option }) =>
+    `Of ssh's options, Labyard takes -p, -l, -i and -J. Put what ${option} does under a Host in your SSH configuration, and add that alias.`,
+  relativeKeyFile: ({ file }) => `Give the whole path of the key file ${file}, starting with / or ~.`,
   hostKeyUnknown: ({ host, fingerprint }) =>
     `${host} is not a known host. If ${fingerprint} is its fingerprint, add it again with --fingerprint.`,
   hostKeyChanged: ({ host, fingerprint }) =>
     `The host key of ${host} has changed to ${fingerprint}, so nothing was sent to it. If the machine was reinstalled, reconnect and confirm the new key.`,
-  knownHostsDiffers: ({ host, fingerprint, file }) =>
-    `The host key of ${host} has changed or is revoked: ${file} does not allow ${fingerprint}, so nothing was sent. If the machine was reinstalled, remove its old line with "ssh-keygen -R".`,
+  knownHostsDiffers: ({ host, fingerprint, file, knownAs }) =>
+    `The host key of ${host} has changed or is revoked: ${file} does not allow ${fingerprint}, so nothing was sent.${knownAs ? ` If the machine was reinstalled, remove its old line with: ssh-keygen -R '${knownAs}' -f '${file}'` : ''}`,
   fingerprintDiffers: ({ host, fingerprint }) =>
     `The host key of ${host} has the fingerprint ${fingerprint}, not the one you gave, so nothing was sent. Check the address.`,
-  loginRefused: ({ host, user }) =>
-    `${host} accepted none of your keys for ${user}. Check the user name, or give the key file that ssh uses. A node that is already added waits for you to reconnect it.`,
-  passwordNeeded: ({ host, user }) =>
-    `${host} accepted none of your keys for ${user}. To type a password, use the window or a terminal.`,
+  loginRefused: ({ host, user, isAdded, ...hints }) =>
+    isAdded
+      ? `Reconnect to log in again: ${host} no longer accepts the key for ${user}. Labyard does not try by itself, so that the account is not banned.`
+      : `${host} accepted none of your keys for ${user}. Check the user name, or give the key file that ssh uses.${clues(hints)}`,
+  passwordNeeded: ({ host, user, ...hints }) =>
+    `${host} accepted none of your keys for ${user}. To type a password, use the window or a terminal.${clues(hints)}`,
   wrongPassword: ({ host, user }) => `${host} refused the password for ${user}. Check both, then try again.`,
   loginStalled: ({ host }) =>
     `The login to ${host} stalled. It may have waited for a touch of a security key or for an approval. Try again, and be ready for that.`,
-  codeNeeded: ({ host }) =>
-    `${host} asks for a one-time code, so Labyard cannot log in by itself. Add or reconnect the node in the window or a terminal.`,
+  codeNeeded: ({ host, ...hints }) =>
+    `${host} asks for a one-time code, so Labyard cannot log in by itself. Add or reconnect the node in the window or a terminal.${clues(hints)}`,
   wrongCode: ({ host, user }) =>
     `${host} refused the answers for ${user}. Wait for a new code, then try again.`,
   passwordForgotten: ({ host, user }) =>
@@ -59,6 +87,8 @@ export const nodeErrors: Words<NodeErrors> = {
     `Each login to ${host} needs a ${secret}, which Labyard holds only until it quits. After that, the node waits for Reconnect.`,
   agentLacksKey: () =>
     'Your SSH agent does not hold the key that Labyard logs in with. Run ssh-add, and Labyard connects by itself.',
+  ownKeyMissing: ({ file }) =>
+    `The key that Labyard installed on this node is missing from ${file}. Reconnect logs in afresh and installs a new one.`,
   puttyKey: ({ file }) =>
     `${file} is a PuTTY key that neither Labyard nor ssh can read. Convert it with "puttygen FILE -O private-openssh -o NEW", or with Conversions > Export OpenSSH key in PuTTYgen.`,
   keyNotLoaded: ({ file, detail }) =>
