@@ -15,7 +15,8 @@ import CheckField from '../parts/CheckField.vue'
 import TextField from '../parts/TextField.vue'
 import ArrivalList from './ArrivalList.vue'
 import HostPicker from './HostPicker.vue'
-import { useArrivals } from './arrivals'
+import TargetPreview from './TargetPreview.vue'
+import { targetsOrNone, useArrivals } from './arrivals'
 
 const action = useAction()
 const router = useRouter()
@@ -32,6 +33,7 @@ const typed = reactive({
 })
 const isPicking = ref(false)
 const isBusy = computed(() => action.busy || shown.value.isBusy)
+const several = computed(() => targetsOrNone(() => parseTargetList(typed.target)))
 
 async function add(targets: (string | null)[]): Promise<void> {
   if (arrivals.isBusy) return
@@ -64,7 +66,8 @@ async function chooseKeyFile(): Promise<void> {
     <HostPicker
       v-if="isPicking"
       :ssh-config="optional(typed.sshConfig)"
-      @add="(list) => action.run(() => add(parseTargetList(list)))"
+      @add="(targets) => action.run(() => add(targets()))"
+      @edit="action.problem = undefined"
       @close="isPicking = false"
     />
     <TextField
@@ -88,6 +91,7 @@ async function chooseKeyFile(): Promise<void> {
         <Laptop />{{ t('nodes.useThisComputer') }}
       </button>
     </TextField>
+    <TargetPreview v-if="!isPicking && !isBusy && several.length > 1" :targets="several" />
     <details>
       <summary>{{ t('nodes.more') }}</summary>
       <div class="stack">

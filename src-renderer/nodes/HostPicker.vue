@@ -5,25 +5,25 @@ import { t } from '../app/i18n'
 import { useLive } from '../app/lab'
 import ProblemNote from '../parts/ProblemNote.vue'
 import TextField from '../parts/TextField.vue'
+import TargetPreview from './TargetPreview.vue'
+import { targetsOrNone } from './arrivals'
 
 const { sshConfig } = defineProps<{ sshConfig?: string }>()
-defineEmits<{ add: [list: string]; close: [] }>()
+defineEmits<{ add: [targets: () => string[]]; edit: []; close: [] }>()
 const { data: hosts, problem } = useLive('nodes.sshHosts', ['offers'], () => ({ sshConfig }))
 const ticked = ref<string[]>([])
 const pasted = ref('')
 
-const free = computed(() => hosts.value?.filter(({ node }) => !node).map(({ alias }) => alias) ?? [])
-const list = computed(() =>
-  [...free.value.filter((alias) => ticked.value.includes(alias)), pasted.value].join('\n'),
-)
-const count = computed(() => {
-  try {
-    return parseTargetList(list.value).length
-  } catch {
-    // Pressing the button says what is wrong with it.
-    return 0
-  }
-})
+const free = computed(() => hosts.value?.filter(({ node }) => !node) ?? [])
+const machines = computed(() => free.value.filter(({ isCodeHost }) => !isCodeHost).map(({ alias }) => alias))
+
+/** A ticked alias is taken as it is, even if it looks like a range. */
+function targets(): string[] {
+  const aliases = free.value.map(({ alias }) => alias).filter((alias) => ticked.value.includes(alias))
+  const listed = aliases.length > 0 && pasted.value.trim() === '' ? [] : parseTargetList(pasted.value)
+  return [...new Set([...aliases, ...listed])]
+}
+const chosen = computed(() => targetsOrNone(targets))
 </script>
 
 <template>
@@ -32,10 +32,10 @@ const count = computed(() => {
       <div class="row">
         <strong class="grow">{{ t('nodes.configured') }}</strong>
         <button
-          v-if="free.length > 1"
+          v-if="machines.length > 1"
           type="button"
           class="plain"
-          @click="ticked = ticked.length > 0 ? [] : free"
+          @click="ticked = ticked.length > 0 ? [] : machines"
         >
           {{ t(ticked.length > 0 ? 'nodes.tickNone' : 'nodes.tickAll') }}
         </button>
@@ -59,10 +59,14 @@ const count = computed(() => {
       :label="t('nodes.list')"
       :hint="t('nodes.listHint', { most: MAX_TARGETS })"
       placeholder="gpu[01-12]&#10;ada@desk:2222"
+      @update:model-value="$emit('edit')"
     />
   </div>
+  <TargetPreview v-if="pasted.trim()" :targets="chosen" />
   <div class="row">
-    <button class="primary" @click.prevent="$emit('add', list)">{{ t('nodes.addMany', count) }}</button>
+    <button class="primary" @click.prevent="$emit('add', targets)">
+      {{ t('nodes.addMany', chosen.length) }}
+    </button>
     <button type="button" @click="$emit('close')">{{ t('app.cancel') }}</button>
   </div>
 </template>
@@ -79,7 +83,7 @@ button.plain {
   color: var(--accent);
 }
 .list {
-  max-height: 190px;
+  max-height: max(190px, 100vh - 360px);
   overflow: auto;
 }
 label {

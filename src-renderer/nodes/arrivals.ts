@@ -17,3 +17,12 @@ export function useArrivals(): {
   })
   return { arrivals: current, shown }
 }
+
+/** For a list that is still being typed. Pressing the button says what is wrong with it. */
+export function targetsOrNone(read: () => string[]): string[] {
+  try {
+    return read()
+  } catch {
+    return []
+  }
+}

@@ -34,19 +34,27 @@ test('a lab is added from ticked hosts and a pasted list, with one dialog for fi
     hostBlock('gpu01', first),
     hostBlock('gpu02', second),
     hostBlock('other', off, 'ProxyJump gate'),
+    hostBlock('code', off, 'User git'),
   )
   const [dialog, rows] = [page.getByRole('dialog'), page.getByRole('table', { name: 'Machines being added' })]
 
   await button(page, 'Add several…').click()
-  await page.getByLabel('gpu01').check()
+  await button(page, 'Tick all').click()
+  await expect(page.getByRole('checkbox', { name: /^code/ })).not.toBeChecked()
+  await page.getByRole('checkbox', { name: /^other/ }).uncheck()
   await field(page, 'Or paste a list').fill('gpu[001-999]')
   await button(page, 'Add machines').click()
   await expect(page.getByRole('alert')).toContainText('more than 256 machines')
   await field(page, 'Or paste a list').fill(`gpu[01-02], ${off.target}  # new`)
+  await expect(page.getByRole('list', { name: 'To be added' })).toContainText(`gpu01gpu02${off.target}`)
+  await expect(page.getByRole('alert')).toHaveCount(0)
   await picture(page, 'add-several')
   await button(page, 'Add 3 machines').click()
 
   for (const { fingerprint } of [first, second]) await expect(dialog).toContainText(fingerprint)
+  await expect(dialog).toContainText(`gpu02 (127.0.0.1:${second.port})`)
+  await page.evaluate(() => (location.hash = '/jobs'))
+  await expect(page.getByRole('heading', { name: 'Jobs', exact: true })).toBeVisible()
   await picture(page, 'add-several-fingerprints')
   await button(dialog, 'Trust all and connect').click()
   await page.getByLabel('Password for lab').fill(PASSWORD)
@@ -54,8 +62,9 @@ test('a lab is added from ticked hosts and a pasted list, with one dialog for fi
   await expect(page.getByLabel('system keychain')).toHaveCount(0)
   await picture(page, 'add-several-password')
   await button(dialog, 'Log in').click()
+  await goTo(page, 'Nodes')
   await expect(page.getByText('2 of 3 added, 1 failed')).toBeVisible()
-  await expect(rows.getByRole('row', { name: off.target })).toContainText('refused the connection')
+  await expect(rows.getByRole('row').first()).toContainText('refused the connection')
   await picture(page, 'add-several-results')
 
   await off.boot()
@@ -65,6 +74,16 @@ test('a lab is added from ticked hosts and a pasted list, with one dialog for fi
   await button(rows, 'Retry').click()
   await button(dialog, 'Trust and connect').click()
   await expect(page.getByText('3 of 3 added')).toBeVisible()
+
+  await field(page, 'Add a machine').fill('gpu[01-02]')
+  await expect(page.getByRole('list', { name: 'To be added' })).toContainText('gpu01gpu02')
+  await picture(page, 'add-range')
+  await button(page, 'Add').click()
+  await expect(page.getByText('2 already in the lab')).toBeVisible()
+  await expect(button(rows, 'Retry')).toHaveCount(0)
+  await picture(page, 'add-several-again')
+  await button(page, 'Dismiss').click()
+  await expect(rows).toHaveCount(0)
 
   await field(page, 'Add a machine').fill(coded.target)
   await button(page, 'Add').click()
