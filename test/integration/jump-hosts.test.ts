@@ -73,7 +73,7 @@ test('nodes behind two jump hosts from an included file share one login to each,
 })
 
 test('a jump host’s changed key stops every node behind it, and is confirmed once', async ({ lab }) => {
-  const [gate, a, b] = await machines(lab, 'gate', 'a', 'b')
+  const [gate, a, b, c] = await machines(lab, 'gate', 'a', 'b', 'c')
   configure(
     lab,
     hostBlock('a', a, `ProxyJump ${gate.target}`),
@@ -90,7 +90,7 @@ test('a jump host’s changed key stops every node behind it, and is confirmed o
   await expect.poll(() => conditions(lab)).toEqual(['hostKeyChanged', 'hostKeyChanged'])
   // The pinned key also holds for a machine that is added behind it.
   rmSync(join(lab.home, '.ssh', 'known_hosts'))
-  configure(lab, hostBlock('c', { port: 1 }, `ProxyJump ${gate.target}`))
+  configure(lab, hostBlock('c', c, `ProxyJump ${gate.target}`))
   expect((await lab.cli('node', 'add', 'c')).stderr).toContain('has changed')
   expect(loginsIn(gate.log)).toEqual([])
 
