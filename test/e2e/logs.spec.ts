@@ -69,6 +69,20 @@ test('scrolling up stops following, and the toggle starts it again', async ({ la
   await expect(rowOf(page, '900000')).toBeInViewport()
 })
 
+test('a page that shifts around the log does not stop the following', async ({ lab, page }) => {
+  const machine = await lab.node('one')
+  await submitFromForm(page, { Command: `seq 300; ${gate('go')}; echo the end` })
+  await expect(rowOf(page, '300')).toBeInViewport()
+  await page.getByRole('log').evaluate((view) => {
+    for (const height of ['2000px', '']) {
+      view.style.minHeight = height
+      view.getBoundingClientRect()
+    }
+  })
+  machine.write('go', '')
+  await expect(rowOf(page, 'the end')).toBeInViewport()
+})
+
 test('a long log is scrolled through in a bounded page, and searched whole', async ({ lab, page }) => {
   await lab.node('one')
   await submitFromForm(page, {
@@ -77,6 +91,7 @@ test('a long log is scrolled through in a bounded page, and searched whole', asy
   const log = page.getByRole('log')
   await expect(rowOf(page, '2000000')).toBeInViewport()
   await expect(headerState(page)).toHaveText('Succeeded')
+  await field(page, 'Follow').uncheck()
 
   for (let step = 0; step < 10; step++) {
     const [first] = await numbersIn(log)

@@ -26,9 +26,11 @@ export function useBrowsing(target: LogTarget, element: Readonly<ShallowRef<HTML
   let waitingMoves = 0
   let lastTop = 0
   let isAtEnd = false
+  /** The reader has reached for it. It also scrolls up by itself, when a change in the page makes it taller for a moment. */
+  let isHandled = false
 
   function noteScroll(view: HTMLElement): void {
-    if (view.scrollTop < lastTop && distanceToFoot(view) > 2) state.following = false
+    if (isHandled && view.scrollTop < lastTop && distanceToFoot(view) > 2) state.following = false
     lastTop = view.scrollTop
     state.offset = state.rows[firstVisibleIndex(view)]?.offset ?? 0
   }
@@ -83,6 +85,7 @@ export function useBrowsing(target: LogTarget, element: Readonly<ShallowRef<HTML
 
   function follow(): Promise<void> {
     state.following = true
+    isHandled = false
     return move(() => ((isAtEnd = false), keepUp()))
   }
 
@@ -107,6 +110,8 @@ export function useBrowsing(target: LogTarget, element: Readonly<ShallowRef<HTML
     if (isNear && !isRising && (excerpt.hasLater || !excerpt.complete)) void move(() => excerpt.later())
   }
   useEventListener(element, 'scroll', loadNearEdge, { passive: true })
+  useEventListener(element, ['pointerdown', 'keydown'], () => (isHandled = true), { capture: true })
+  useEventListener(element, 'wheel', ({ deltaY }) => (isHandled ||= deltaY < 0), { passive: true })
   useResizeObserver(element, () => state.following && element.value?.scrollTo(0, element.value.scrollHeight))
 
   /** Scrolls by most of a screen, and loads what that needs. */
