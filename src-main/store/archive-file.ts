@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { createCipheriv, hash } from 'node:crypto'
 import { once } from 'node:events'
 import { open, type FileHandle } from 'node:fs/promises'
 import type { Writable } from 'node:stream'
@@ -32,8 +32,20 @@ async function fill(tar: Pack, pieces: AsyncIterable<Piece>): Promise<void> {
   tar.finalize()
 }
 
-async function save(tar: AsyncIterable<Uint8Array>, file: FileHandle): Promise<string> {
-  const digest = createHash('sha256')
+/** GMAC is ten times as fast as SHA-256. Its tag is hashed, so that no id gives away how to make two contents collide. */
+function digestUnder(key: Buffer): { update(chunk: Uint8Array): void; id(): string } {
+  const mac = createCipheriv('aes-256-gcm', key, Buffer.alloc(12))
+  return {
+    update: (chunk) => void mac.setAAD(chunk),
+    id() {
+      mac.final()
+      return hash('sha256', Buffer.concat([key, mac.getAuthTag()])).slice(0, 32)
+    },
+  }
+}
+
+async function save(tar: AsyncIterable<Uint8Array>, file: FileHandle, key: Buffer): Promise<string> {
+  const digest = digestUnder(key)
   let [chunks, gathered, unflushed]: [Uint8Array[], number, number] = [[], 0, 0]
   let [writing, flushing] = [Promise.resolve(), Promise.resolve()]
   const write = async (batch: Uint8Array[], length: number) => {
@@ -56,16 +68,16 @@ async function save(tar: AsyncIterable<Uint8Array>, file: FileHandle): Promise<s
   await writing
   await write(chunks, gathered)
   await flushing
-  return digest.digest('hex').slice(0, 32)
+  return digest.id()
 }
 
-/** Writes a tar file and returns its digest. It is on the disk when this resolves. */
-export async function writeArchive(path: string, pieces: AsyncIterable<Piece>): Promise<string> {
+/** Writes a tar file and returns its digest under a secret `key`. It is on the disk when this resolves. */
+export async function writeArchive(path: string, pieces: AsyncIterable<Piece>, key: Buffer): Promise<string> {
   const file = await open(path, 'wx', 0o600)
   const tar = pack().on('error', () => {})
   try {
     fill(tar, pieces).catch((error: Error) => tar.destroy(error))
-    const id = await save(tar as AsyncIterable<Uint8Array>, file)
+    const id = await save(tar as AsyncIterable<Uint8Array>, file, key)
     await file.sync()
     return id
   } finally {

@@ -30,6 +30,7 @@ export class Archives {
   constructor(
     private readonly connection: Connection,
     private readonly folder: string,
+    private readonly key: () => Buffer,
   ) {
     this.arriving = join(folder, 'arriving')
     if (connection.isOnDisk) rmSync(this.arriving, { recursive: true, force: true })
@@ -62,7 +63,7 @@ export class Archives {
     const partial = join(this.arriving, randomUUID())
     try {
       mkdirSync(this.arriving, { recursive: true, mode: 0o700 })
-      const id = await writeArchive(partial, counted())
+      const id = await writeArchive(partial, counted(), this.key())
       if (!existsSync(this.fileOf(id))) renameSync(partial, this.fileOf(id))
       await syncFolder(this.folder)
       const row = [id, amount.files, amount.bytes, now(), Buffer.concat(stamps)]

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { dirname, join } from 'node:path'
 import type { AlertDocuments } from '../model/alerts'
 import type { LabNode } from '../model/node'
@@ -21,6 +22,8 @@ interface Documents extends AlertDocuments, RecoveryDocuments {
   people: { members: Member[]; groups: string[] }
   /** Random. It keeps this lab's files on a node apart from another lab's. */
   labId: string
+  /** Random, in hexadecimal. Archives' ids follow from it and their content. */
+  archiveKey: string
   retention: Retention
 }
 
@@ -43,7 +46,7 @@ export class Store {
     this.attempts = new AttemptTable(this.connection)
     this.stages = new StageTable(this.connection)
     this.templates = new TemplateTable(this.connection)
-    this.archives = new Archives(this.connection, join(dirname(file), 'archives'))
+    this.archives = new Archives(this.connection, join(dirname(file), 'archives'), () => this.archiveKey())
     this.use = new UseTable(this.connection)
     this.report = new ReportTable(this.connection)
     this.series = new SeriesTable(this.connection)
@@ -85,5 +88,11 @@ export class Store {
 
   deleteNode(id: string): void {
     this.connection.write('DELETE FROM nodes WHERE id = ?', id)
+  }
+
+  private archiveKey(): Buffer {
+    const key = this.document('archiveKey') ?? randomBytes(32).toString('hex')
+    this.saveDocument('archiveKey', key)
+    return Buffer.from(key, 'hex')
   }
 }

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { on } from 'node:events'
 import { Refusal } from '../../model/notices'
+import { PARCEL_BYTES } from '../../model/parcels'
 import { MAX_DOWNLOAD_FILES } from '../../model/parcels'
 import { ConductWatch, MOST_REPLY_BYTES } from './conduct'
 import { encodeRequest, ReplyReader } from './frames'
 import { agentScript, handOver } from './scripts'
 import type { Link, Shell } from './shell'
+import { collectYoungGarbage } from './young-garbage'
 
 /** Walking or deleting a large tree on a network disk is silent for a long time. */
 const SILENCE_MS = 900_000
@@ -75,6 +77,7 @@ export class BulkChannel {
         if (isAnswered || this.isClosed) return
         this.silence.refresh()
         await new Promise<unknown>((resolve) => input.write(chunk, (this.wake = resolve)))
+        if (chunk.length >= PARCEL_BYTES) collectYoungGarbage()
       }
     }
     const answer = this.text(name, ...fields).finally(() => (isAnswered = true))
