@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { median, millisecondsOf, report } from './measure'
 import { sshPeer } from './ssh-peer'
 
-const RUNS = 3
+const RUNS = 5
 const residentMiB = (pid) =>
   Number(/^VmRSS:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
 
