@@ -24,7 +24,7 @@ export interface RestorePlan {
 
 export const HOUR_MS = 3_600_000
 /** Nodes remember their launches for 90 days, which must reach back to a backup that is restored. */
-export const BACKUP_DAYS = 60
+const BACKUP_DAYS = 60
 /** The last backup of each of the latest periods that have one, so time asleep costs none. */
 const TIERS = [
   { periodMs: HOUR_MS, count: 6 },

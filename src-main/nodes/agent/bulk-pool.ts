@@ -1,43 +1,45 @@
 import { Refusal } from '../../model/notices'
+import { Turns } from '../turns'
 import type { BulkChannel } from './bulk-channel'
 
 const IDLE_MS = 10_000
 
 /** Some of a node's channels for transfers. */
 export class BulkPool {
-  private readonly busy = new Set<BulkChannel>()
-  private readonly waiting: (() => void)[] = []
+  /** Each lent channel, with what ends its turn. */
+  private readonly busy = new Map<BulkChannel, () => void>()
+  private readonly turns: Turns
   private spare: { channel: BulkChannel; timer: NodeJS.Timeout } | undefined
-  private taken = 0
   private closed = false
 
   constructor(
     private readonly open: () => Promise<BulkChannel>,
-    private readonly most: number,
-  ) {}
+    most: number,
+  ) {
+    this.turns = new Turns(most)
+  }
 
   async take(): Promise<BulkChannel> {
-    if (this.taken < this.most) this.taken++
-    else await new Promise<void>((wake) => this.waiting.push(wake))
+    const endTurn = await this.turns.take()
     try {
       if (this.closed) throw new Refusal('connectionLost', { detail: 'closed by Labyard' })
       const spare = this.takeSpare()
       const channel = spare?.isIdle ? spare : await this.open()
-      this.busy.add(channel)
+      this.busy.set(channel, endTurn)
       if (this.closed) channel.close()
       return channel
     } catch (error) {
-      this.passOn()
+      endTurn()
       throw error
     }
   }
 
   give(channel: BulkChannel): void {
+    this.busy.get(channel)?.()
     this.busy.delete(channel)
     if (channel.isIdle && !this.spare)
       this.spare = { channel, timer: setTimeout(() => this.takeSpare()?.close(), IDLE_MS).unref() }
     else channel.close()
-    this.passOn()
   }
 
   async use<T>(work: (channel: BulkChannel) => Promise<T>): Promise<T> {
@@ -51,13 +53,7 @@ export class BulkPool {
 
   close(): void {
     this.closed = true
-    for (const channel of [this.takeSpare(), ...this.busy]) channel?.close()
-  }
-
-  private passOn(): void {
-    const next = this.waiting.shift()
-    if (next) next()
-    else this.taken--
+    for (const channel of [this.takeSpare(), ...this.busy.keys()]) channel?.close()
   }
 
   private takeSpare(): BulkChannel | undefined {

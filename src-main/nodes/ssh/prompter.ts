@@ -2,10 +2,10 @@ import type { ParsedKey } from 'ssh2'
 import { titleOf, type Endpoint, type Hop } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import type { Answer, Ask, Question } from '../../model/onboarding'
+import { Turns } from '../turns'
 import { TRIES } from './handshake'
 import type { Secrets } from './keychain'
 import { parsePrivateKey } from './keys'
-import { Turns } from './turns'
 
 /** What the logins of machines that are added together share. It goes when the last of them is done. */
 export class Batch {

@@ -3,8 +3,8 @@ import type { Duplex } from 'node:stream'
 import { titleOf, type Endpoint } from '../../model/login'
 import { Refusal } from '../../model/notices'
 import { lastLine } from '../agent/channel'
+import { Turns } from '../turns'
 import { OUT_OF_SIGHT, streamOverProcess } from './streams'
-import { Turns } from './turns'
 
 const HARMLESS = /^[\p{L}\p{N}_:][\p{L}\p{N}_.:@+/-]*$/u
 /** A command may log in to a gateway, whose sshd drops connections beyond ten that are logging in. */

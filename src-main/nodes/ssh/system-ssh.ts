@@ -25,7 +25,7 @@ import {
 } from './system-command'
 
 /** Windows' ssh cannot share a connection, so there each channel logs in by itself and nothing can be asked. */
-export const SHARES_CONNECTIONS = process.platform !== 'win32'
+const SHARES_CONNECTIONS = process.platform !== 'win32'
 /** Ends ssh when Labyard's end of its input closes, however Labyard went. */
 const TIED_TO_INPUT = 'exec 3<&0; { read -r _ <&3; rm -rf "$0"; kill 0; } >/dev/null 2>&1 & exec ssh "$@"'
 

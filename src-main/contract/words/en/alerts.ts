@@ -4,6 +4,7 @@ import type { Notice } from '../../../model/notices'
 import { formatDuration } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { count } from './jobs'
+import { firstOf } from './lists'
 
 const MOST_NAMED = 4
 
@@ -25,10 +26,7 @@ export const webhookWords = {
   hiddenFolder: '(not shown)',
 }
 
-function listed(names: string[]): string {
-  const more = names.length - MOST_NAMED
-  return names.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '')
-}
+const listed = (names: string[]): string => firstOf(names, MOST_NAMED)
 
 /** `say` words a cause. A job's member is named unless they are the `viewer`. */
 export function alertInWords(

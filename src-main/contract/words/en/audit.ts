@@ -3,13 +3,13 @@ import { formatDuration, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { dataAuditEntries } from './data'
 import { count } from './jobs'
+import { firstOf } from './lists'
 import { recoveryAuditEntries } from './recovery'
 
 const MOST_NAMED = 6
 
 function listed(verb: string, paths: string[]): string[] {
-  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : ''
-  return paths.length > 0 ? [`${verb} ${paths.slice(0, MOST_NAMED).join(', ')}${more}`] : []
+  return paths.length > 0 ? [`${verb} ${firstOf(paths, MOST_NAMED)}`] : []
 }
 
 const keptFor = (days: number | null): string => (days === null ? 'for ever' : `for ${count(days, 'day')}`)

@@ -1,6 +1,7 @@
 import type { IgnoredBecause, JobFileKind, JobFileNotices } from '../../../model/job-file-notices'
 import type { Notice } from '../../../model/notices'
 import type { Words } from '../catalogue'
+import { firstOf } from './lists'
 
 const tooLarge: Record<JobFileKind, string> = {
   table: 'Split it into several jobs.',
@@ -18,8 +19,7 @@ const ignored: Record<IgnoredBecause, string> = {
 }
 
 const cut = (text: string): string => (text.length > 60 ? `${text.slice(0, 60)}…` : text)
-const some = (items: (string | number)[]): string =>
-  items.slice(0, 20).join(', ') + (items.length > 20 ? ` and ${items.length - 20} more` : '')
+const some = (items: (string | number)[]): string => firstOf(items, 20)
 
 export const jobFileNotices = (inWords: (why: Notice) => string): Words<JobFileNotices> => ({
   onLine: ({ line, key, why }) => `Line ${line}, ${cut(key)}: ${inWords(why)}`,

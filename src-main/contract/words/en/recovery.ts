@@ -1,12 +1,11 @@
 import type { RecoveryAuditEntries, RecoveryNotices, RecoveryWaits } from '../../../model/recovery'
 import type { Words } from '../catalogue'
 import { count } from './jobs'
+import { firstOf } from './lists'
 
 const MOST_NAMED = 5
 
-const some = (names: string[]): string =>
-  names.slice(0, MOST_NAMED).join(', ') +
-  (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '')
+const some = (names: string[]): string => firstOf(names, MOST_NAMED)
 
 export const recoveryWaits: Words<RecoveryWaits> = {
   recovering: ({ nodes }) =>
