@@ -10,6 +10,7 @@ export default defineConfig({
         entry: {
           index: 'src-main/index.ts',
           labyard: 'src-main/cli/labyard.ts',
+          gate: 'src-main/cli/gate.ts',
           serve: 'src-main/cli/serve.ts',
         },
         formats: ['cjs'],

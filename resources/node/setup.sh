@@ -39,27 +39,31 @@ on_install() (
   done
 )
 
-# Arguments: LINE. The line ends with the node's id, so nodes that share a home each have their own.
-on_authorize() (
-  umask 077
-  keys=$HOME/.ssh/authorized_keys
-  mkdir -p "${keys%/*}" || exit
-  grep -qsxF -- "$1" "$keys" && exit
-  if [ -s "$keys" ] && [ -n "$(tail -c 1 "$keys")" ]; then echo >>"$keys"; fi
-  printf '%s\n' "$1" >>"$keys"
-)
+# Arguments: MARK. Prints Labyard's lines in authorized_keys that end with it.
+on_keys() {
+  grep -as " labyard-$1\$" "$HOME/.ssh/authorized_keys"
+  return 0
+}
 
-# Arguments: LINE.
-on_revoke() (
-  keys=$(readlink -f "$HOME/.ssh/authorized_keys") && grep -qsxF -- "$1" "$keys" || exit 0
+# Arguments: MARK, then the lines that are to have it. The file is replaced whole, or not at all.
+on_set_keys() (
+  umask 077
+  mark=$1 && shift
+  mkdir -p "$HOME/.ssh" && keys=$(readlink -f "$HOME/.ssh/authorized_keys") && true >>"$keys" || exit
   copy=$keys.labyard.$$
-  cp -p "$keys" "$copy" || exit
-  grep -avxF -- "$1" "$keys" >"$copy"
   # Status 1 means only that no line is left.
-  [ $? -le 1 ] && mv -f "$copy" "$keys" && exit
+  cp -p "$keys" "$copy" && { grep -av " labyard-$mark\$" "$keys" || [ $? -eq 1 ]; } >"$copy" &&
+    { [ $# -eq 0 ] || printf '%s\n' "$@" >>"$copy"; } &&
+    dd if=/dev/null of="$copy" conv=notrunc,fsync 2>/dev/null && mv -f "$copy" "$keys" && exit
   rm -f "$copy"
   exit 1
 )
+
+# Arguments: paths. Succeeds if this account can read any of them.
+on_sees() {
+  for path; do [ ! -r "$path" ] || return 0; done
+  return 1
+}
 
 # Arguments: ROOT keep|delete.
 on_uninstall() (

@@ -5,7 +5,7 @@ const APP_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libxss1
 const TEST_PACKAGES = [
   ...['xvfb', 'xauth', 'fonts-noto-core', 'fonts-noto-cjk'],
   ...['openssh-server', 'openssh-client', 'busybox', 'stress-ng', 'perl', 'procps', 'shellcheck'],
-  ...['fish', 'tcsh', 'zsh', 'mawk', 'gawk', 'dropbear-bin', 'locales'],
+  ...['fish', 'tcsh', 'zsh', 'mawk', 'gawk', 'dropbear-bin', 'locales', 'cron'],
 ]
 const VM_PACKAGES = [
   ...['qemu-system-x86', 'qemu-utils', 'openssh-client'],

@@ -6,6 +6,7 @@ import { problemOf } from '../model/notices'
 import { addAlertCommands } from './commands/alerts'
 import { addControllerCommands, openApp } from './commands/controller'
 import { addDataCommands } from './commands/data'
+import { addEnrolCommands } from './commands/enrol'
 import { addFileCommands } from './commands/job-files'
 import { addJobCommands } from './commands/jobs'
 import { addLogsCommand } from './commands/logs'
@@ -32,6 +33,7 @@ addLogsCommand(program)
 addFileCommands(program)
 addQueueCommands(program)
 addMemberCommands(program)
+addEnrolCommands(program)
 addUseCommands(program)
 addAlertCommands(program)
 addDataCommands(program)

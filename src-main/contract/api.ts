@@ -3,13 +3,16 @@ import { problemOf, Refusal, type Notice, type Problem } from '../model/notices'
 import type { OnboardingStep, Question } from '../model/onboarding'
 import type { QueuePlan } from '../model/queues/config'
 import type { Settings } from '../model/settings'
+import type { ComputerResults } from './computer'
 import type { DataResults } from './data'
+import type { EnrolmentResults } from './enrolment'
 import type { FileResults } from './files'
 import type { FormatResults } from './formats'
 import type { AlertResults } from './alerts'
 import type { Input, Method } from './inputs'
 import type { JobResults } from './jobs'
 import type { LogResults } from './logs'
+import type { MemberResults } from './members'
 import type { NodeResults } from './nodes'
 import type { UseResults } from './use'
 import type * as views from './views'
@@ -23,17 +26,18 @@ interface Results
     FormatResults,
     AlertResults,
     NodeResults,
+    MemberResults,
+    EnrolmentResults,
+    ComputerResults,
     DataResults {
   'lab.status': views.LabStatus
   'settings.get': Settings
-  'members.list': views.MemberView[]
   'queues.list': views.QueueView[]
   'queues.plan': views.PlanView
   'queues.history': views.Revision[]
   'queues.apply': { revision: number }
   'queues.readHadoop': { plan: QueuePlan; queues: views.QueueShares[]; notices: Notice[] }
   'queues.writeHadoop': { xml: string; notices: Notice[] }
-  'groups.list': string[]
   'audit.list': views.AuditEntry[]
   'jobs.log': views.LogChunk
 }
@@ -42,8 +46,11 @@ interface Results
 export type Result<M extends Method> = M extends keyof Results ? Results[M] : undefined
 
 /** `nodes` changes with every reading, and `offers` only when a node comes, goes or is edited. `use` comes every 5 s. */
-export type Topic =
-  'jobs' | 'nodes' | 'offers' | 'queues' | 'members' | 'settings' | 'audit' | 'use' | 'templates' | 'backups'
+export const TOPICS = [
+  ...(['jobs', 'nodes', 'offers', 'queues', 'members', 'settings'] as const),
+  ...(['audit', 'use', 'templates', 'backups', 'computer'] as const),
+]
+export type Topic = (typeof TOPICS)[number]
 
 export type LabEvent =
   | { type: 'changed'; topics: Topic[] }

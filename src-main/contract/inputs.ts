@@ -1,19 +1,21 @@
 import { z } from 'zod'
 import { KEEP_AWAKE_CHOICES } from '../model/settings'
+import { computerInputs, type ComputerMethod } from './computer'
 import { dataInputs } from './data'
+import { enrolmentInputs } from './enrolment'
 import { fileInputs } from './files'
 import { formatInputs } from './formats'
 import { jobInputs } from './jobs'
 import { alertInputs } from './alerts'
 import { logInputs } from './logs'
+import { memberInputs } from './members'
 import { nodeInputs } from './nodes'
 import { planSchema } from './plan-schema'
-import { between, named, nothing, text } from './schemas'
+import { between, nothing, text } from './schemas'
 import { useInputs } from './use'
 
-const membership = { groups: z.array(text).max(1000), admin: z.boolean() }
-
-export const inputs = {
+/** What a controller answers. */
+export const labInputs = {
   'lab.status': nothing,
   'settings.get': nothing,
   'settings.update': z.strictObject({ adminName: text, keepAwake: z.enum(KEEP_AWAKE_CHOICES) }).partial(),
@@ -21,17 +23,6 @@ export const inputs = {
   'recovery.release': nothing,
   'recovery.takeOver': nothing,
 
-  'members.list': nothing,
-  'members.add': named.extend({
-    groups: membership.groups.default([]),
-    admin: membership.admin.default(false),
-  }),
-  'members.update': named.extend(z.object({ newName: text, ...membership }).partial().shape),
-  'members.remove': named,
-  'members.confirm': z.strictObject({ names: z.array(text).max(10_000) }),
-  'groups.list': nothing,
-  'groups.add': named,
-  'groups.remove': named,
   'audit.list': z.strictObject({
     before: z.number().int().optional(),
     limit: between(1, 10_000).default(100),
@@ -45,6 +36,8 @@ export const inputs = {
   'queues.readHadoop': z.strictObject({ text: z.string() }),
   'queues.writeHadoop': z.strictObject({ format: z.enum(['capacity', 'fair']) }),
 
+  ...memberInputs,
+  ...enrolmentInputs,
   ...nodeInputs,
   ...dataInputs,
   ...jobInputs,
@@ -56,6 +49,9 @@ export const inputs = {
   ...alertInputs,
 }
 
-export type Method = keyof typeof inputs
+export const inputs = { ...labInputs, ...computerInputs }
+
+export type LabMethod = keyof typeof labInputs
+export type Method = LabMethod | ComputerMethod
 export type Input<M extends Method> = z.input<(typeof inputs)[M]>
 export type ValidInput<M extends Method> = z.output<(typeof inputs)[M]>

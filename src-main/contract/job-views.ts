@@ -14,6 +14,8 @@ export interface JobSummary {
   restartable: boolean
   queue: string
   member: string
+  /** The member under whose account it runs, who last set its command, environment or files. */
+  runsAs: string
   request: Resources
   gpuMemoryMiB?: number
   /** What is amiss with one of its running tasks. */
@@ -43,6 +45,8 @@ export interface TaskView {
   parameters: Record<string, string>
   state: JobState
   node: string | null
+  /** The user name that its latest attempt ran under, while that is known. */
+  account: string | null
   attempts: number
   /** How all but the last attempt ended. */
   earlier: { node: string; ending: Notice | null }[]

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { SshAddress } from '../model/login'
 import { MAX_TAKE_BACK_SECONDS } from '../model/node'
 import type { Notice } from '../model/notices'
 import type { ConfiguredHost } from '../model/onboarding'
@@ -30,10 +31,21 @@ const offer = {
 }
 
 /** Onboarding events carry the caller's `ticket`. Questions are asked only of an `interactive` caller. */
-const conversation = { ticket: text.default(''), interactive: z.boolean().default(false) }
+export const conversation = { ticket: text.default(''), interactive: z.boolean().default(false) }
 
 /** Several are separated by commas. */
-const fingerprints = z.string().max(32_768)
+export const fingerprints = z.string().max(32_768)
+
+const server = z.object({
+  host: text,
+  port: between(1, 65_535),
+  user: text,
+  hostKey: z.base64().max(8192),
+  alias: text.optional(),
+})
+
+/** The admin's computer has logged in there, and has let the controller's key in. */
+const introduced = server.extend({ via: z.array(server).max(16).optional() }).optional()
 
 export const nodeInputs = {
   'nodes.list': nothing,
@@ -49,6 +61,7 @@ export const nodeInputs = {
     folder: path.optional(),
     /** Calls that name the same batch share what the admin types, and a jump host's failure. */
     batch: text.optional(),
+    introduced,
     ...offer,
     ...conversation,
   }),
@@ -62,8 +75,11 @@ export const nodeInputs = {
   'nodes.reconnect': named.extend({
     fingerprint: fingerprints.optional(),
     keyFile: path.optional(),
+    introduced,
     ...conversation,
   }),
+  /** What an admin's computer needs to introduce a machine. */
+  'nodes.ways': nothing,
   'nodes.retry': z.strictObject({ hasSlept: z.boolean().default(false) }),
   'nodes.stopStrays': named,
   /** Replaces all of a node's settings. */
@@ -84,6 +100,8 @@ export interface NodeResults {
   'nodes.show': NodeDetail
   'nodes.add': { name: string; warnings: Notice[] }
   'nodes.sshHosts': ConfiguredHost[]
+  /** `keys` are public, with their types. */
+  'nodes.ways': { keys: string[]; nodes: { name: string; ssh: SshAddress | null }[] }
   'nodes.remove': { leftBehind: string | null; reached: boolean }
   'nodes.folders': { path: string; folders: string[] }
 }

@@ -1,7 +1,7 @@
 import { Refusal } from '../model/notices'
-import { inputs, type Method, type ValidInput } from './inputs'
+import { inputs, labInputs, type LabMethod, type Method, type ValidInput } from './inputs'
 
-export const isMethod = (name: string): name is Method => Object.hasOwn(inputs, name)
+export const isLabMethod = (name: string): name is LabMethod => Object.hasOwn(labInputs, name)
 
 export function validInput<M extends Method>(method: M, input: unknown): ValidInput<M> {
   const parsed = inputs[method].safeParse(input ?? {})

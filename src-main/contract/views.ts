@@ -6,6 +6,7 @@ import type { QueuePlan } from '../model/queues/config'
 import type { Protection } from '../model/protections'
 import type { Reading } from '../model/reading'
 import type { Resources } from '../model/resources'
+import type { Station } from '../model/station'
 import type { JobSummary, TaskView } from './job-views'
 
 export interface LogChunk {
@@ -65,6 +66,10 @@ export interface NodeView {
 
 export interface NodeDetail extends NodeView {
   hasOutputs: boolean
+  sharedAccount: boolean
+  /** Its account holds the controller or shares a home with the one that does, so it cannot be shared. */
+  holdsController: boolean
+  enrolments: { member: string; account: string; isLeaving: boolean; problem: Notice | null }[]
   protections: Protection[]
   tasks: (Pick<JobSummary, 'member' | 'request' | 'gpuMemoryMiB' | 'restartable'> &
     Pick<TaskView, 'usage' | 'warnings'> & { jobId: number; jobName: string })[]
@@ -110,7 +115,10 @@ export interface PlanView extends Revision {
   partitions: { label: string; total: Resources }[]
 }
 
-export interface MemberView extends Member, Holding {}
+/** `keys` is empty unless the caller is that member or an admin. */
+export interface MemberView extends Member, Holding {
+  enrolledNodes: number
+}
 
 export interface AuditEntry {
   id: number
@@ -120,6 +128,11 @@ export interface AuditEntry {
 }
 
 export interface LabStatus {
+  /** The caller. The owner is the first admin, whose jobs run under the nodes' own accounts. */
+  you: { name: string; admin: boolean; isOwner: boolean }
+  version: string
+  /** Null unless the controller has been moved to a node. */
+  station: Pick<Station, 'node' | 'address'> | null
   pid: number
   dataFolder: string
   nodes: number

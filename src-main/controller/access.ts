@@ -1,5 +1,5 @@
 // Every decision about who may do or see what is made in this file.
-import type { Method, ValidInput } from '../contract/inputs'
+import type { LabMethod, ValidInput } from '../contract/inputs'
 import type { Alert } from '../model/alerts'
 import type { Job } from '../model/job'
 import type { Member } from '../model/members'
@@ -66,7 +66,7 @@ function forThemselves(input: { member?: string }, call: Call): void {
   if (input.member !== undefined && input.member !== call.caller.name) admins(input, call)
 }
 
-const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
+const RULES: { [M in LabMethod]: (input: ValidInput<M>, call: Call) => void } = {
   'lab.status': anyMember,
   'settings.get': admins,
   'settings.update': admins,
@@ -78,11 +78,18 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'members.list': anyMember,
   'members.add': admins,
   'members.update': admins,
+  'members.addKeys': admins,
+  'members.removeKey': admins,
   'members.remove': admins,
   'members.confirm': admins,
   'groups.list': anyMember,
   'groups.add': admins,
   'groups.remove': admins,
+
+  'enrolment.show': forThemselves,
+  'enrolment.offer': anyMember,
+  'enrolment.check': anyMember,
+  'enrolment.withdraw': forThemselves,
 
   'queues.list': anyMember,
   'queues.plan': anyMember,
@@ -109,6 +116,8 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
   'nodes.folders': admins,
   'nodes.checkLogout': admins,
   'nodes.sshHosts': admins,
+  'nodes.ways': admins,
+  'nodes.shareAccount': admins,
 
   'recovery.release': admins,
   'recovery.takeOver': admins,
@@ -185,7 +194,7 @@ const RULES: { [M in Method]: (input: ValidInput<M>, call: Call) => void } = {
 }
 
 /** A controller that has stood down could not make these come true. */
-const NEED_THE_NODES: Method[] = [
+const NEED_THE_NODES: LabMethod[] = [
   ...([
     'jobs.submit',
     'jobs.runAgain',
@@ -199,7 +208,7 @@ const NEED_THE_NODES: Method[] = [
   ...(['nodes.takeBack', 'nodes.drain', 'recovery.release'] as const),
 ]
 
-export function checkAccess<M extends Method>(method: M, input: ValidInput<M>, call: Call): void {
+export function checkAccess<M extends LabMethod>(method: M, input: ValidInput<M>, call: Call): void {
   const { caller, lab } = call
   const { refusal } = lab.context.authority
   if (caller.unconfirmed) throw new Refusal('memberUnconfirmed', { name: caller.name })

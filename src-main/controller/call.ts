@@ -1,5 +1,5 @@
 import type { Result } from '../contract/api'
-import type { Method, ValidInput } from '../contract/inputs'
+import type { LabMethod, Method, ValidInput } from '../contract/inputs'
 import type { Member } from '../model/members'
 import type { Audit } from './audit'
 import type { Conversations } from './conversations'
@@ -17,4 +17,6 @@ export interface Call {
 }
 
 type Answer<M extends Method> = Result<M> extends undefined ? void : Result<M>
-export type Handlers = { [M in Method]: (input: ValidInput<M>, call: Call) => Answer<M> | Promise<Answer<M>> }
+export type Handlers = {
+  [M in LabMethod]: (input: ValidInput<M>, call: Call) => Answer<M> | Promise<Answer<M>>
+}

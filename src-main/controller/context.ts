@@ -1,4 +1,5 @@
 import type { Clock } from '../model/clock'
+import type { Station } from '../model/station'
 import type { Connector } from '../nodes/connector'
 import type { Scheduler } from '../scheduler/scheduler'
 import type { Store } from '../store/store'
@@ -20,7 +21,8 @@ export interface Surroundings {
   clock: Clock
   random: () => number
   post: HttpPost
-  host: { pid: number; dataFolder: string; accountName: string }
+  door?: undefined
+  host: { pid: number; dataFolder: string; accountName: string; version: string; station?: Station }
 }
 
 /** What the controller's parts share. */

@@ -1,6 +1,6 @@
 import { outcomeOf, type LabEvent, type Transport } from '../contract/api'
-import type { Method } from '../contract/inputs'
-import { isMethod, validInput } from '../contract/validate'
+import type { LabMethod } from '../contract/inputs'
+import { isLabMethod, validInput } from '../contract/validate'
 import type { Alert } from '../model/alerts'
 import { Refusal } from '../model/notices'
 import { checkAccess, mayHear } from './access'
@@ -21,7 +21,7 @@ export interface Session extends Transport {
   close(): void
 }
 
-function handle<M extends Method>(method: M, input: unknown, call: Call): unknown {
+function handle<M extends LabMethod>(method: M, input: unknown, call: Call): unknown {
   const valid = validInput(method, input)
   checkAccess(method, valid, call)
   return handlers[method](valid, call)
@@ -55,7 +55,7 @@ export class Controller {
     return {
       request: (method, input) =>
         outcomeOf(async () => {
-          if (!isMethod(method)) throw new Refusal('badRequest', { field: 'method', detail: method })
+          if (!isLabMethod(method)) throw new Refusal('badRequest', { field: 'method', detail: method })
           const caller = lab.members.named(callerName())
           const result = await handle(method, input, {
             lab,

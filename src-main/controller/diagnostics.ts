@@ -1,6 +1,6 @@
 // What the diagnostics say of a running lab. A part must be picked here, and its text is then dropped unless listed.
 import type { Lab } from './lab'
-import { labStatus } from './views/lab'
+import { labState } from './views/lab'
 import { nodeView } from './views/nodes'
 
 /** Fields that hold one of Labyard's own words, a random id, or a GPU's model. */
@@ -31,7 +31,7 @@ export function labFacts(lab: Lab): object {
     }
   })
   return withoutText({
-    status: labStatus(lab),
+    status: labState(lab),
     members: lab.members.all.length,
     groups: lab.members.groups.length,
     retention: lab.cleaner.retention,

@@ -7,6 +7,7 @@ import { usageCsv } from '../formats/usage-csv'
 import { notice } from '../model/notices'
 import type { Handlers } from './call'
 import { dataHandlers } from './data'
+import { enrolmentHandlers } from './enrolment/handlers'
 import { browse } from './files/browse'
 import { readLog, searchLog } from './jobs/logs'
 import { cancel, hold, move, prioritise, rerun } from './jobs/requests'
@@ -15,18 +16,18 @@ import { check, describe, edit, runAgain, submit } from './jobs/submitting'
 import { removeTemplate, saveTemplate, template } from './jobs/templates'
 import { listEnvironments } from './nodes/environments'
 import { nodeHandlers } from './nodes/handlers'
-import { removeGroup, removeMember, updateMember, updateSettings } from './people'
+import { memberHandlers, updateSettings } from './people'
 import { applyPlan, planView, readHadoop } from './queues'
-import { confirmMembers, releaseHold, takeOver } from './recovery/requests'
+import { releaseHold, takeOver } from './recovery/requests'
 import { usageReport } from './use/report'
 import { historyOf, pastRuns } from './use/views'
 import { jobDetail, jobList } from './views/jobs'
 import { labStatus } from './views/lab'
-import { memberList, queueList } from './views/queues'
+import { queueList } from './views/queues'
 import { taskGrid } from './views/tasks'
 
 export const handlers: Handlers = {
-  'lab.status': (_, { lab }) => labStatus(lab),
+  'lab.status': (_, call) => labStatus(call),
   'settings.get': (_, { lab }) => lab.members.settings,
   'settings.update': (input, call) => updateSettings(call, input),
   'audit.list': ({ before = Number.MAX_SAFE_INTEGER, limit }, { lab }) =>
@@ -38,16 +39,6 @@ export const handlers: Handlers = {
   'recovery.release': (_, call) => releaseHold(call),
   'recovery.takeOver': (_, call) => takeOver(call),
 
-  'members.list': (_, { lab }) => memberList(lab),
-  'members.add': (input, { lab, audit }) => audit(notice('memberSaved', lab.members.add(input))),
-  'members.update': (input, call) => updateMember(call, input),
-  'members.remove': ({ name }, call) => removeMember(call, name),
-  'members.confirm': ({ names }, call) => confirmMembers(call, names),
-  'groups.list': (_, { lab }) => lab.members.groups,
-  'groups.add': ({ name }, { lab, audit }) =>
-    audit(notice('groupAdded', { name: lab.members.addGroup(name) })),
-  'groups.remove': ({ name }, call) => removeGroup(call, name),
-
   'queues.list': ({ label }, { lab }) => queueList(lab, label),
   'queues.plan': ({ revision }, { lab }) => planView(lab, revision),
   'queues.history': (_, { lab }) => lab.context.store.history.revisions(),
@@ -58,6 +49,8 @@ export const handlers: Handlers = {
     return exportHadoop(ledger.plan, format, ledger.partition('').total)
   },
 
+  ...memberHandlers,
+  ...enrolmentHandlers,
   ...nodeHandlers,
   ...dataHandlers,
 

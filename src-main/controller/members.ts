@@ -21,17 +21,28 @@ export class Members {
       keepAwake: 'ask',
     }
     const people = store.document('people') ?? {
-      members: [{ name: this.settings.adminName, groups: [], admin: true }],
+      members: [{ id: '', name: this.settings.adminName, groups: [], admin: true, keys: [] }],
       groups: [],
     }
-    this.all = people.members
+    const isWhole = people.members.every(({ id }) => id)
+    this.all = people.members.map((member) =>
+      member.id ? member : { ...member, id: this.newId(), keys: [] },
+    )
     this.groups = people.groups
     this.doubted = doubtedIn(this.all)
-    if (!stored) this.save()
+    if (!isWhole) this.save()
   }
 
   find(name: string): Member | undefined {
     return this.all.find((member) => member.name === name)
+  }
+
+  byId(id: string): Member | undefined {
+    return this.all.find((member) => member.id === id)
+  }
+
+  isOwner({ name }: Member): boolean {
+    return name === this.settings.adminName
   }
 
   named(name: string, field = 'member'): Member {
@@ -41,7 +52,13 @@ export class Members {
   }
 
   add({ name, groups, admin }: ValidInput<'members.add'>): Member {
-    const member = { name: this.unusedName(name, 'name'), groups: checkedGroups(groups), admin }
+    const member = {
+      id: this.newId(),
+      name: this.unusedName(name, 'name'),
+      groups: checkedGroups(groups),
+      admin,
+      keys: [],
+    }
     this.all.push(member)
     this.save()
     return member
@@ -103,6 +120,10 @@ export class Members {
   changeSettings(settings: Partial<Settings>): void {
     this.settings = { ...this.settings, ...settings }
     this.save()
+  }
+
+  private newId(): string {
+    return Math.floor(this.context.random() * 2 ** 52).toString(36)
   }
 
   private unusedName(text: string, field: string): string {

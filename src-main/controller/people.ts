@@ -1,8 +1,12 @@
 import type { ValidInput } from '../contract/inputs'
+import type { memberInputs } from '../contract/members'
 import { notice, Refusal } from '../model/notices'
-import type { Call } from './call'
+import type { Call, Handlers } from './call'
+import { withdrawEverywhere } from './enrolment/handlers'
 import type { Lab } from './lab'
 import { followName } from './queues'
+import { confirmMembers } from './recovery/requests'
+import { memberList } from './views/members'
 
 export const ownerIn = ({ members }: Lab, { owner }: { owner?: string }): string | undefined =>
   owner ? members.named(owner, 'owner').name : undefined
@@ -38,6 +42,7 @@ export function removeMember(call: Call, name: string): void {
   for (const { record } of lab.jobs.live.values())
     if (record.member === member.name) throw new Refusal('memberBusy', { name })
   lab.members.remove(member)
+  withdrawEverywhere(lab, member)
   // No member can have this name, so whoever takes theirs next sees nothing of their jobs.
   lab.context.store.renameMember(member.name, `${member.name} (removed)`)
   audit(notice('memberRemoved', { name: member.name }))
@@ -58,4 +63,18 @@ export function updateSettings(call: Call, { adminName, keepAwake }: ValidInput<
     members.changeSettings({ welcomed: true })
   }
   if (keepAwake) members.changeSettings({ keepAwake })
+}
+
+export const memberHandlers: Pick<Handlers, keyof typeof memberInputs> = {
+  'members.list': (_, { lab }) => memberList(lab),
+  'members.add': (input, { lab, audit }) => audit(notice('memberSaved', lab.members.add(input))),
+  'members.update': (input, call) => updateMember(call, input),
+  'members.addKeys': () => {},
+  'members.removeKey': () => {},
+  'members.remove': ({ name }, call) => removeMember(call, name),
+  'members.confirm': ({ names }, call) => confirmMembers(call, names),
+  'groups.list': (_, { lab }) => lab.members.groups,
+  'groups.add': ({ name }, { lab, audit }) =>
+    audit(notice('groupAdded', { name: lab.members.addGroup(name) })),
+  'groups.remove': ({ name }, call) => removeGroup(call, name),
 }

@@ -49,6 +49,23 @@ export interface SshAddress extends Hop {
   source?: { target: string; port?: number; sshConfig?: string }
 }
 
+type Server = Pick<Hop, 'host' | 'port' | 'user' | 'hostKey' | 'alias'>
+/** What one computer can tell another of the way to a server. */
+export type Introduction = Server & { via?: Server[] }
+
+/** It names no key file, agent or command, so it means the same on any computer that has a key there. */
+export function withOwnKey({ via = [], ...server }: Introduction): SshAddress {
+  const hopTo = ({ host, port, user, hostKey, alias }: Server): Hop => ({
+    host,
+    port,
+    user,
+    hostKey,
+    alias,
+    login: { kind: 'ownKey' },
+  })
+  return { ...hopTo(server), via: via.length > 0 ? via.map(hopTo) : undefined }
+}
+
 export const labelOf = ({ host, port }: Pick<Endpoint, 'host' | 'port'>): string =>
   port === 22 ? host : `${host.includes(':') ? `[${host}]` : host}:${port}`
 

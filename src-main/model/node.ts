@@ -1,3 +1,4 @@
+import type { Enrolment } from './enrolment'
 import type { Card } from './gpu'
 import type { Identity } from './identity'
 import type { SshAddress } from './login'
@@ -57,6 +58,9 @@ export interface LabNode {
   draining?: boolean
   takenBackUntil?: number
   logout?: Logout
+  enrolments?: Enrolment[]
+  /** Members who are not enrolled here have their jobs run under the node's own account. */
+  sharedAccount?: boolean
   /** The ids of the generations that it may hold. Missing until this controller has taken it over. */
   generations?: string[]
 }

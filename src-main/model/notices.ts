@@ -1,8 +1,10 @@
 import type { AlertAuditEntries, AlertErrors } from './alert-notices'
 import type { DataAuditEntries, DataNotices } from './data-notices'
+import type { EnrolmentAuditEntries, EnrolmentNotices, EnrolmentWaits } from './enrolment'
 import type { FormatNotices } from './format-notices'
 import type { CardRequest } from './gpu'
 import type { HealthNotices } from './health-notices'
+import type { MemberAuditEntries, MemberNotices } from './member-notices'
 import type { RateKind } from './node'
 import type { NodeConditions, NodeErrors } from './node-notices'
 import type { ResourceKind, Resources } from './resources'
@@ -10,6 +12,7 @@ import type { DriverErrors, FileErrors, JobEndings, JobErrors, JobWaits, SweepEr
 import type { RecoveryAuditEntries, RecoveryNotices } from './recovery'
 import type { Retention } from './retention'
 import type { JobFileNotices } from './job-file-notices'
+import type { StationAuditEntries, StationNotices } from './station'
 import type { UseErrors } from './use-notices'
 
 type None = Record<string, never>
@@ -136,7 +139,14 @@ export interface TaskWarnings {
 }
 
 /** Administrative changes, as the audit log holds them. */
-export interface AuditEntries extends AlertAuditEntries, DataAuditEntries, RecoveryAuditEntries {
+export interface AuditEntries
+  extends
+    AlertAuditEntries,
+    DataAuditEntries,
+    RecoveryAuditEntries,
+    StationAuditEntries,
+    EnrolmentAuditEntries,
+    MemberAuditEntries {
   queuesApplied: {
     revision: number
     added: string[]
@@ -202,12 +212,16 @@ export type Notices = WaitingReasons &
   HealthNotices &
   DataNotices &
   RecoveryNotices &
+  StationNotices &
+  EnrolmentWaits &
+  EnrolmentNotices &
+  MemberNotices &
   AuditEntries
 export type NoticeCode = keyof Notices
 export type Notice<Code extends NoticeCode = NoticeCode> = {
   [C in Code]: { code: C; params: Notices[C] }
 }[Code]
-export type WaitingReason = Notice<keyof WaitingReasons | keyof JobWaits>
+export type WaitingReason = Notice<keyof WaitingReasons | keyof JobWaits | keyof EnrolmentWaits>
 
 /** A notice, and the field of the request that it is about. */
 export type Problem = Notice & { field?: string }

@@ -1,3 +1,4 @@
+import { labelOf, placeOf, type SshAddress } from './login'
 import { Refusal } from './notices'
 
 export const ONBOARDING_STEPS = ['connect', 'check', 'deploy', 'reading', 'testJob'] as const
@@ -37,6 +38,32 @@ export interface ConfiguredHost {
   node: string | null
   /** Such as GitHub, which gives nobody a shell. */
   isCodeHost: boolean
+}
+
+export interface ListedHost {
+  alias: string
+  host: string
+  port: number
+  user: string
+  via: string | null
+}
+
+export function hostsBeside(
+  hosts: ListedHost[],
+  nodes: { name: string; ssh: SshAddress | null }[],
+): ConfiguredHost[] {
+  return hosts.map(({ alias, host, port, user, via }) => {
+    const node = nodes.find(
+      ({ ssh }) => ssh?.source?.target === alias || (!via && placeOf(ssh) === placeOf({ host, port })),
+    )
+    return {
+      alias,
+      address: `${user}@${labelOf({ host, port })}`,
+      via,
+      node: node?.name ?? null,
+      isCodeHost: user === 'git',
+    }
+  })
 }
 
 export interface Target {

@@ -2,14 +2,14 @@ import { hash } from 'node:crypto'
 import { isIP } from 'node:net'
 import { join } from 'node:path'
 import { isOtherHardware, isSameInstance, type Identity, type Whereabouts } from '../model/identity'
-import { titleOf, placeOf } from '../model/login'
+import { titleOf, placeOf, type Introduction, type Place } from '../model/login'
 import type { Logout } from '../model/logout'
 import { nameFrom } from '../model/names'
 import { checkOffer, DEFAULT_FOLDER, rootOf, type LabNode } from '../model/node'
 import { Refusal } from '../model/notices'
 import type { Ask } from '../model/onboarding'
 import { AgentExecutor } from './agent/agent-executor'
-import { AgentChannel } from './agent/channel'
+import { AgentChannel, withChannel } from './agent/channel'
 import { check, identify, install } from './agent/installation'
 import { withOverflow, type Link } from './agent/shell'
 import type { Connector, Conversation, NewMachine } from './connector'
@@ -23,23 +23,12 @@ import { runTestJob } from './test-job'
 
 const IGNORE_EVENTS: ExecutorEvents = { onEnded() {}, onAsked() {}, onDisconnected() {} }
 
-async function withChannel<T>(link: Link, work: (channel: AgentChannel) => Promise<T>): Promise<T> {
-  let channel: AgentChannel | undefined
-  try {
-    channel = await AgentChannel.open(link)
-    return await work(channel)
-  } finally {
-    channel?.close()
-    link.close()
-  }
-}
-
 const placeAtEndOf = (route: Route | null) =>
   route && { ...route.node.endpoint, via: route.via.map(({ endpoint }) => endpoint) }
 
 /** The same each time, so that a second try takes over whatever a broken first one left. */
-function idFor({ labId, others }: NewMachine, route: Route | null): string {
-  let id = [labId, placeOf(placeAtEndOf(route)), route?.node.endpoint.user].join()
+function idFor({ labId, others }: NewMachine, place: (Place & { user: string }) | null): string {
+  let id = [labId, placeOf(place), place?.user].join()
   // A node that has moved keeps the id of its former place.
   do id = hash('sha256', id).slice(0, 10)
   while (others.some((node) => node.id === id))
@@ -50,7 +39,9 @@ function idFor({ labId, others }: NewMachine, route: Route | null): string {
 export class AgentConnector implements Connector {
   readonly canUseThisComputer = process.platform === 'linux'
   readonly configuredHosts = configuredHosts
-  private readonly logins: NodeLogins
+  readonly logins: NodeLogins
+  /** An account that can read any of these paths holds the controller, or shares its home. `~` is that account's home. */
+  controllerPaths: string[] = []
   private readonly identities = new Map<string, Identity>()
 
   constructor(
@@ -65,30 +56,33 @@ export class AgentConnector implements Connector {
     { ask, onStep, batch }: Conversation,
     claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode> {
-    const { target, port, sshConfig, keyFile, fingerprint } = machine
+    const { target, port, sshConfig, keyFile, fingerprint, introduced } = machine
     onStep('connect')
     if (target === null && !this.canUseThisComputer)
       throw new Refusal('notLinux', { system: process.platform })
     const source = target === null ? undefined : { target, port, sshConfig }
-    const route = source ? await resolveRoute(source) : null
-    claim({ ssh: placeAtEndOf(route) })
-    const id = idFor(machine, route)
-    const login = await this.logins.forAdmin(id, route, source, {
-      keyFile,
-      fingerprint,
-      ask,
-      batch,
-      others: machine.others.flatMap(({ ssh }) => ssh ?? []),
-    })
+    const route = source && !introduced ? await resolveRoute(source) : null
+    const place = introduced ?? placeAtEndOf(route)
+    claim({ ssh: place })
+    const id = idFor(machine, place)
+    const login = introduced
+      ? await this.logins.introduced(id, introduced, source)
+      : await this.logins.forAdmin(id, route, source, {
+          keyFile,
+          fingerprint,
+          ask,
+          batch,
+          others: machine.others.flatMap(({ ssh }) => ssh ?? []),
+        })
 
     return this.during(login, async (channel) => {
       onStep('check')
       const [{ hostname, home }, identity] = await Promise.all([check(channel), identify(channel)])
       claim({ ssh: login.address, identity })
-      const folder = machine.settings.folder ?? (route ? DEFAULT_FOLDER : join(this.dataFolder, 'node'))
+      const folder = machine.settings.folder ?? (place ? DEFAULT_FOLDER : join(this.dataFolder, 'node'))
       const settings = { ...machine.settings, folder }
       const root = rootOf({ id, home, settings })
-      const alias = route?.node.alias
+      const alias = introduced ? (introduced.alias ?? introduced.host) : route?.node.alias
       const isNamed = alias && !isIP(alias) && alias !== 'localhost'
       const name = nameFrom((isNamed ? alias : hostname).replace(/\..*/, ''), 'node')
 
@@ -135,15 +129,17 @@ export class AgentConnector implements Connector {
 
   async renewLogin(
     node: LabNode,
-    given: { fingerprint?: string; keyFile?: string; ask: Ask | undefined },
+    given: { fingerprint?: string; keyFile?: string; introduced?: Introduction; ask: Ask | undefined },
     claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode> {
     const former = node.ssh
     if (!former) return node
-    const login = await this.logins.forAdmin(node.id, await renewedRoute(former), former.source, {
-      ...given,
-      former,
-    })
+    const login = given.introduced
+      ? await this.logins.introduced(node.id, given.introduced, former.source)
+      : await this.logins.forAdmin(node.id, await renewedRoute(former), former.source, {
+          ...given,
+          former,
+        })
     return this.during(login, async (channel) => {
       const [{ home }, identity] = await Promise.all([check(channel), identify(channel)])
       claim({ ssh: login.address, identity })
@@ -157,17 +153,25 @@ export class AgentConnector implements Connector {
     try {
       channel = await AgentChannel.open(link)
       this.recognise(node, await identify(channel))
-      return await AgentExecutor.attach(
+      const executor = await AgentExecutor.attach(
         link,
         channel,
         { root: rootOf(node), cards: node.machine.cards },
         events,
       )
+      // Only a controller that holds the node says who else may log in. The next connection tries again.
+      if (node.ssh && this.logins.peerKeys)
+        this.logins.authorize(channel, node.ssh.user, node.id).catch(() => {})
+      return executor
     } catch (error) {
       channel?.close()
       link.close()
       throw error
     }
+  }
+
+  publicKeys(): string[] {
+    return this.logins.publicKeys()
   }
 
   identityOf(node: LabNode): Identity | undefined {

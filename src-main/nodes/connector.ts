@@ -1,7 +1,8 @@
 import type { Identity, Whereabouts } from '../model/identity'
+import type { Introduction } from '../model/login'
 import type { Logout } from '../model/logout'
 import type { LabNode, NodeSettings } from '../model/node'
-import type { Ask, OnboardingStep } from '../model/onboarding'
+import type { Ask, ListedHost, OnboardingStep } from '../model/onboarding'
 import type { Executor, ExecutorEvents } from './executor'
 
 export interface NewMachine {
@@ -14,6 +15,7 @@ export interface NewMachine {
   keyFile?: string
   sshConfig?: string
   fingerprint?: string
+  introduced?: Introduction
   settings: Omit<NodeSettings, 'folder'> & { folder?: string }
 }
 
@@ -24,14 +26,6 @@ export interface Conversation {
   onStep: (step: OnboardingStep) => void
   /** The same object for machines that are added together. */
   batch?: object
-}
-
-export interface ListedHost {
-  alias: string
-  host: string
-  port: number
-  user: string
-  via: string | null
 }
 
 /** How the controller reaches machines. */
@@ -49,10 +43,12 @@ export interface Connector {
   /** Logs in afresh, as the SSH configuration now says. `claim` throws if that leads to another node. */
   renewLogin(
     node: LabNode,
-    given: { fingerprint?: string; keyFile?: string; ask: Ask | undefined },
+    given: { fingerprint?: string; keyFile?: string; introduced?: Introduction; ask: Ask | undefined },
     claim: (whereabouts: Whereabouts) => void,
   ): Promise<LabNode>
   configuredHosts(sshConfig: string | undefined): Promise<ListedHost[]>
+  /** The controller's own, and that of the computer which may take its place. With their types. */
+  publicKeys(): string[]
   /** As of its latest connection. */
   identityOf(node: LabNode): Identity | undefined
   connect(node: LabNode, events: ExecutorEvents): Promise<Executor>

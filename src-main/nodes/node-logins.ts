@@ -1,8 +1,9 @@
-import type { SshAddress } from '../model/login'
+import type { Introduction, SshAddress } from '../model/login'
 import type { LabNode } from '../model/node'
 import type { NoticeCode } from '../model/notices'
 import type { AgentChannel } from './agent/channel'
 import { borrowed, type Link } from './agent/shell'
+import { AuthorizedKeys, loginLines } from './authorized-keys'
 import { localLink } from './local-link'
 import type { Route } from './ssh/destination'
 import { withHints } from './ssh/failures'
@@ -40,10 +41,12 @@ const LOCAL_LOGIN: AdminLogin = {
 /** How Labyard gets into each node: its own key, the secrets that it keeps, and logins that it cannot repeat. */
 export class NodeLogins {
   private readonly ownKey: OwnKey
-  private readonly client: SshClient
+  readonly client: SshClient
   /** By node. Each cost a one-time code. */
   private readonly held = new Map<string, Connection>()
-  private keyEdits: Promise<unknown> = Promise.resolve()
+  readonly authorizedKeys = new AuthorizedKeys()
+  /** Those of the other computers that may act for this lab. Missing if its controller has never been moved. */
+  peerKeys: string[] | undefined
 
   constructor(dataFolder: string, keychain: Keychain | undefined) {
     this.ownKey = new OwnKey(dataFolder)
@@ -65,11 +68,11 @@ export class NodeLogins {
     const withOwnKey = async (channel: AgentChannel): Promise<SshAddress | undefined> => {
       const system =
         session.needsSystem && hop.system ? { ...hop.system, keyFiles: [this.ownKey.file] } : undefined
-      await this.editKeys(channel, 'authorize', id)
+      await this.authorize(channel, hop.user, id)
       const keyed: SshAddress = { ...address, login: this.ownKey.credential().login, asks: undefined, system }
       const isEnough = await this.client.isKeyEnough(keyed)
       if (isEnough) this.client.forgetPassword(address)
-      else await this.editKeys(channel, 'revoke', id)
+      else await this.revokeKey(channel, { id, ssh: hop })
       return isEnough ? keyed : undefined
     }
     return {
@@ -78,7 +81,7 @@ export class NodeLogins {
       address,
       settle: async (channel) => {
         // It came in on the line of a node with the same home, which may be removed.
-        if (hop.login.kind === 'ownKey') await this.editKeys(channel, 'authorize', id)
+        if (hop.login.kind === 'ownKey') await this.authorize(channel, hop.user, id)
         const keyed = hop.asks && session.takesKeyAlone ? await withOwnKey(channel) : undefined
         return (address = keyed ?? { ...session.keepSecrets(), ...rest })
       },
@@ -89,6 +92,26 @@ export class NodeLogins {
         void connection.closed.then(() => this.held.get(id) === connection && this.held.delete(id))
       },
     }
+  }
+
+  /** Logs in with Labyard's own key, by the first of the ways that leads to the server. */
+  async introduced(id: string, to: Introduction, source: SshAddress['source']): Promise<AdminLogin> {
+    const { connection, address: found } = await this.client.findWay(to)
+    const address = { ...found, source }
+    return {
+      link: { openShell: () => connection.openShell(), close() {} },
+      address,
+      settle: (channel) => this.authorize(channel, to.user, id).then(() => address),
+      end: () => connection.close(),
+    }
+  }
+
+  publicKeys(): string[] {
+    return [this.ownKey.publicKey(), ...(this.peerKeys ?? [])]
+  }
+
+  authorize(channel: AgentChannel, user: string, mark: string): Promise<void> {
+    return this.authorizedKeys.set(channel, user, mark, loginLines(this.publicKeys(), mark))
   }
 
   async linkTo({ id, ssh }: Reachable): Promise<Link> {
@@ -109,19 +132,12 @@ export class NodeLogins {
   }
 
   async revokeKey(channel: AgentChannel, { id, ssh }: Reachable): Promise<void> {
-    if (ssh && this.ownKey.exists()) await this.editKeys(channel, 'revoke', id)
+    if (ssh && this.ownKey.exists()) await this.authorizedKeys.set(channel, ssh.user, id, [])
   }
 
   /** For a node that leaves the lab. */
   release(id: string): void {
     this.held.get(id)?.close()
     this.held.delete(id)
-  }
-
-  /** One at a time, because nodes may share the file. */
-  private editKeys(channel: AgentChannel, edit: 'authorize' | 'revoke', nodeId: string): Promise<unknown> {
-    const done = this.keyEdits.then(() => channel.text(edit, this.ownKey.authorizedLine(nodeId)))
-    this.keyEdits = done.catch(() => {})
-    return done
   }
 }

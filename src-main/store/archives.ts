@@ -67,7 +67,10 @@ export class Archives {
       if (!existsSync(this.fileOf(id))) renameSync(partial, this.fileOf(id))
       await syncFolder(this.folder)
       const row = [id, amount.files, amount.bytes, now(), Buffer.concat(stamps)]
-      this.connection.write('INSERT OR REPLACE INTO archives VALUES (?, ?, ?, ?, ?)', row)
+      this.connection.write(
+        'INSERT OR REPLACE INTO archives (id, files, bytes, usedAt, stamps) VALUES (?, ?, ?, ?, ?)',
+        row,
+      )
       return { id, ...amount }
     } catch (error) {
       if (error instanceof Refusal) throw error

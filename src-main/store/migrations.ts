@@ -109,6 +109,10 @@ export const MIGRATIONS = [
     PRIMARY KEY (step, bucket, subject)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  ALTER TABLE attempts ADD COLUMN account TEXT;
+  ALTER TABLE archives ADD COLUMN uploader TEXT;
+  `,
 ]
 
 /** Refuses a database that has taken steps unknown here. */

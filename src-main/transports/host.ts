@@ -1,8 +1,11 @@
 import { mkdirSync } from 'node:fs'
-import { userInfo } from 'node:os'
+import { homedir, userInfo } from 'node:os'
+import { relative } from 'node:path'
+import { version } from '../../package.json'
 import { Controller } from '../controller/controller'
 import type { Clock } from '../model/clock'
 import { problemOf, Refusal, type Problem } from '../model/notices'
+import { stationPaths, type Station } from '../model/station'
 import { AgentConnector } from '../nodes/agent-connector'
 import type { Keychain } from '../nodes/ssh/keychain'
 import { databaseIn } from '../store/backup-shelf'
@@ -14,6 +17,7 @@ import { Store } from '../store/store'
 import { noteFault } from './faults'
 import { httpPost } from './http-post'
 import { Keeper } from './keeper'
+import { memberDoor } from './member-door'
 import { listen } from './socket-server'
 import { Switchboard } from './switchboard'
 
@@ -30,6 +34,8 @@ export interface HostOptions {
   clock?: Clock
   keychain?: Keychain
   migrations?: string[]
+  /** Set where this data folder is a station's. */
+  station?: Station
   /** Asked when the database cannot be used. True is to try again, perhaps after a restore. */
   rescue?(problem: Problem, keeper: Keeper): Promise<boolean>
   /** A new controller has taken the last one's place. */
@@ -60,6 +66,12 @@ class Host implements HostedController {
   ) {
     this.clock = options.clock ?? systemClock
     this.connector = new AgentConnector(dataFolder, options.keychain)
+    const { station } = options
+    if (station) this.connector.logins.peerKeys = [station.recoveryKey]
+    const database = databaseIn(dataFolder)
+    this.connector.controllerPaths = station
+      ? stationPaths(station)
+      : [database, `~/${relative(homedir(), database)}`]
     this.keeper = new Keeper(dataFolder, {
       clock: this.clock,
       migrations: options.migrations,
@@ -116,7 +128,14 @@ class Host implements HostedController {
         clock,
         random: Math.random,
         post: httpPost,
-        host: { pid: process.pid, dataFolder, accountName: userInfo().username },
+        door: options.station && memberDoor(options.station, this.connector.logins.authorizedKeys),
+        host: {
+          pid: process.pid,
+          dataFolder,
+          accountName: userInfo().username,
+          version,
+          station: options.station,
+        },
       })
       this.running = { controller, store, failing }
     } catch (error) {

@@ -28,7 +28,8 @@ const access = computed(() => {
   const root = known(listQueues(plan.root)[0])
   return partitions.flatMap(({ label, total }) =>
     [...resolveShares(root, label, total)].flatMap(([queue, fractions]) => {
-      const grant = isLeaf(queue) && mayAskFor(queue, label) && strongestGrant(edited.value, queue)
+      const grant =
+        isLeaf(queue) && mayAskFor(queue, label) && strongestGrant({ ...member, ...edited.value }, queue)
       const subject = label ? t('members.onLabel', { queue: queue.path, label }) : queue.path
       return grant
         ? { subject, grant, ceiling: memberCeiling(plan, queue, fractions, total, member.name) }

@@ -19,6 +19,14 @@ mount -t tmpfs -o mode=1777,size=2m,nr_inodes=200 tmpfs /run/small
 # shellcheck disable=SC1091
 . ./at-boot.sh
 
+if [ -d cron ]; then
+  # Only this machine's own tables are run, and none of the host's.
+  chgrp crontab cron/crontabs && chmod 1730 cron/crontabs && mount --bind cron /var/spool/cron
+  mount --bind /dev/null /etc/crontab
+  mount -t tmpfs tmpfs /etc/cron.d
+  /usr/sbin/cron -f &
+fi
+
 if [ -e dropbear_key ]; then
   /usr/sbin/dropbear -F -E -P /run/dropbear.pid -r dropbear_key -p "127.0.0.1:$2" &
 else

@@ -11,6 +11,10 @@ const PASSWORD_HASH =
   '$6$labyard$TES2qCHpRukj0VAKnEw17KIc7nPesY0JxDng4FxFzuWQ2zwkzXEn.DWpejFP3fx65QLdxfExoUomfcimwGWlY.'
 const isRoot = process.getuid() === 0
 const [uid, gid] = isRoot ? [20001, 20001] : [process.getuid(), process.getgid()]
+/** Only root can give a machine more accounts than one. */
+export const hasAccounts = isRoot
+const users = ['lab']
+const uidOf = (user) => uid + (users.includes(user) ? users.indexOf(user) : users.push(user) - 1)
 const NAMESPACES = [
   ...(isRoot ? [] : ['--user', '--map-current-user', '--keep-caps']),
   ...['--pid', '--fork', '--kill-child', '--mount-proc', '--uts'],
@@ -38,7 +42,8 @@ export class Machine {
   /**
    * Options: `memoryMiB`; `authorizedKeys`; `sshd`, lines that override the configuration; `sh`, a program
    * to stand in for it; `loginShell`; `gpus`, its cards; `atBoot`, shell lines;
-   * `dropbear`, to serve in place of OpenSSH; and `homeOf`, a machine to share a home with.
+   * `dropbear`, to serve in place of OpenSSH; `homeOf`, a machine to share a home with; `accounts`, the public key of
+   * each further user by name; and `cron`, to have one that lasts through a reboot.
    */
   constructor(folder, name, options = {}) {
     Object.assign(this, { folder, name, options })
@@ -58,7 +63,13 @@ export class Machine {
       .split('\n')
       .filter((line) => /^(root|sshd):/.test(line))
     const account = `lab:${PASSWORD_HASH}:${uid}:${gid}::/home/lab:${options.loginShell ?? '/bin/sh'}`
-    fs.writeFileSync(join(folder, 'passwd'), [account, ...others, ''].join('\n'))
+    const users = Object.entries(options.accounts ?? {}).map(([user, key]) => {
+      if (!options.homeOf) this.write('.ssh/authorized_keys', key, user)
+      fs.chmodSync(this.path('', user), 0o700)
+      return `${user}:${PASSWORD_HASH}:${uidOf(user)}:${uidOf(user)}::/home/${user}:/bin/sh`
+    })
+    fs.writeFileSync(join(folder, 'passwd'), [account, ...users, ...others, ''].join('\n'))
+    if (options.cron) fs.mkdirSync(join(folder, 'cron', 'crontabs'), { recursive: true })
     fs.writeFileSync(join(folder, 'hostname'), name)
     fs.writeFileSync(join(folder, 'at-boot.sh'), options.atBoot ?? '')
     this.setMemoryInUse(0)
@@ -76,19 +87,21 @@ export class Machine {
   }
 
   /** Where a path in the account's home is on the host. */
-  path(inHome = '') {
-    return join(this.folder, 'home', 'lab', inHome.replace(/^\/home\/lab/, ''))
+  path(inHome = '', user = 'lab') {
+    return join(this.folder, 'home', user, inHome.replace(`/home/${user}`, ''))
   }
 
-  read(inHome) {
-    return fs.existsSync(this.path(inHome)) ? fs.readFileSync(this.path(inHome), 'utf8') : undefined
+  read(inHome, user) {
+    const file = this.path(inHome, user)
+    return fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined
   }
 
-  write(inHome, text) {
-    fs.mkdirSync(join(this.path(inHome), '..'), { recursive: true })
-    fs.writeFileSync(this.path(inHome), text)
-    for (let path = this.path(inHome); path.startsWith(this.path()); path = join(path, '..'))
-      fs.chownSync(path, uid, gid)
+  write(inHome, text, user = 'lab') {
+    const [file, home] = [this.path(inHome, user), this.path('', user)]
+    fs.mkdirSync(join(file, '..'), { recursive: true })
+    fs.writeFileSync(file, text)
+    for (let path = file; path.startsWith(home); path = join(path, '..'))
+      fs.chownSync(path, uidOf(user), user === 'lab' ? gid : uidOf(user))
   }
 
   setMemoryInUse(mib) {

@@ -3,6 +3,7 @@ import type { Words } from './catalogue'
 import { alertErrors } from './en/alerts'
 import { auditEntries } from './en/audit'
 import { dataNotices } from './en/data'
+import { enrolmentNotices } from './en/enrolment'
 import { controllerErrors, inputErrors, queueErrors } from './en/errors'
 import { fileErrors } from './en/files'
 import { formatNotices } from './en/formats'
@@ -10,8 +11,10 @@ import { healthNotices } from './en/health'
 import { driverErrors, jobErrors, jobFlow } from './en/job-flow'
 import { jobFileNotices } from './en/job-files'
 import { endings, taskWarnings, waitingReasons } from './en/jobs'
+import { memberNotices } from './en/members'
 import { nodeConditions, nodeErrors } from './en/nodes'
 import { recoveryNotices } from './en/recovery'
+import { stationNotices } from './en/station'
 import { sweepErrors } from './en/sweeps'
 import { useErrors } from './en/use'
 
@@ -41,6 +44,9 @@ export const english: Words<Notices> = {
   ...healthNotices,
   ...dataNotices,
   ...recoveryNotices,
+  ...stationNotices(inWords),
+  ...enrolmentNotices(inWords),
+  ...memberNotices,
 }
 
 export function inWords<Code extends NoticeCode>({

@@ -27,6 +27,10 @@ export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
     await conversations.hold(input, ({ ask }) => lab.nodeAdmin.reconnect(input, ask))
     audit(notice('nodeReconnected', { name: input.name }))
   },
+  'nodes.ways': (_, { lab }) => ({
+    keys: lab.context.connector.publicKeys(),
+    nodes: lab.fleet.all().map(({ record: { name, ssh } }) => ({ name, ssh })),
+  }),
   'nodes.retry': ({ hasSlept }, { lab }) => lab.fleet.retryNow(hasSlept),
   'nodes.stopStrays': ({ name }, call) => stopStrays(call, name),
   async 'nodes.update'(input, { lab, audit }) {

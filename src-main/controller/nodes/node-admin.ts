@@ -43,7 +43,7 @@ export class NodeAdmin {
   }
 
   async reconnect(
-    { name, fingerprint, keyFile }: ValidInput<'nodes.reconnect'>,
+    { name, fingerprint, keyFile, introduced }: ValidInput<'nodes.reconnect'>,
     ask: Ask | undefined,
   ): Promise<void> {
     const node = this.fleet.named(name)
@@ -51,7 +51,7 @@ export class NodeAdmin {
       const others = this.fleet.all().filter((other) => other !== node)
       const { ssh, home, identity } = await this.context.connector.renewLogin(
         node.record,
-        { fingerprint, keyFile, ask },
+        { fingerprint, keyFile, introduced, ask },
         (where) => refuseTwin(this.context, others, where),
       )
       node.save({ ...node.record, ssh, home, identity, lost: false })
@@ -83,6 +83,7 @@ export class NodeAdmin {
   async remove({ name, outputs }: ValidInput<'nodes.remove'>): Promise<Result<'nodes.remove'>> {
     const node = this.fleet.named(name)
     const { record } = node
+    if (name === this.context.host.station?.node) throw new Refusal('holdsController', { name })
     const root = rootOf(record)
     const hasOutputs = this.context.store.attempts.hasAnyOn(record.id)
 

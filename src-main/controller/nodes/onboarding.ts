@@ -1,10 +1,9 @@
 import type { ValidInput } from '../../contract/inputs'
 import { isSameMachine, type Whereabouts } from '../../model/identity'
-import { labelOf, placeOf } from '../../model/login'
 import { checkedName, checkedPlace } from '../../model/names'
 import type { LabNode } from '../../model/node'
 import { Refusal } from '../../model/notices'
-import type { ConfiguredHost } from '../../model/onboarding'
+import { hostsBeside, type ConfiguredHost } from '../../model/onboarding'
 import type { Conversation, NewMachine } from '../../nodes/connector'
 import type { Context } from '../context'
 import type { Fleet } from './fleet'
@@ -50,7 +49,16 @@ export class Onboarding {
     const arrival: Arrival = { name, ended: new Promise((resolve) => (end = resolve)) }
     this.arrivals.add(arrival)
     try {
-      const machine = { labId: this.labId(), target, port, keyFile, sshConfig, fingerprint, settings }
+      const machine = {
+        labId: this.labId(),
+        target,
+        port,
+        keyFile,
+        sshConfig,
+        fingerprint,
+        introduced: input.introduced,
+        settings,
+      }
       const found = await this.onboard(arrival, machine, conversation)
       const tried = await withLogoutTried(this.context, found, conversation)
       const record = { ...tried, name: name ?? this.unusedName(found.name) }
@@ -71,20 +79,8 @@ export class Onboarding {
   }
 
   async configuredHosts(sshConfig: string | undefined): Promise<ConfiguredHost[]> {
-    const hosts = await this.context.connector.configuredHosts(sshConfig)
-    const records = this.fleet.all().map(({ record }) => record)
-    return hosts.map(({ alias, host, port, user, via }) => {
-      const node = records.find(
-        ({ ssh }) => ssh?.source?.target === alias || (!via && placeOf(ssh) === placeOf({ host, port })),
-      )
-      return {
-        alias,
-        address: `${user}@${labelOf({ host, port })}`,
-        via,
-        node: node?.name ?? null,
-        isCodeHost: user === 'git',
-      }
-    })
+    const nodes = this.fleet.all().map(({ record }) => record)
+    return hostsBeside(await this.context.connector.configuredHosts(sshConfig), nodes)
   }
 
   private async onboard(

@@ -41,6 +41,7 @@ function summaryOf({ lab, caller }: Call, job: Job): JobSummary {
     ...{ id, queue, member, priority, taskCount, succeededTasks, failedTasks, held, files },
     ...{ cancelRequested, submittedAt, startedAt, endedAt },
     name: isInsider ? job.name : '',
+    runsAs: lab.members.settings.adminName,
     state: stateOf(lab, job),
     request: spec.request,
     gpuMemoryMiB: spec.gpuMemoryMiB,

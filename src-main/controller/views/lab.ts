@@ -1,5 +1,6 @@
 import type { LabStatus } from '../../contract/views'
 import type { NoticeCode } from '../../model/notices'
+import type { Call } from '../call'
 import type { Lab } from '../lab'
 import type { LiveNode } from '../nodes/live-node'
 
@@ -14,7 +15,8 @@ const NETWORK_FAULTS: (NoticeCode | undefined)[] = [
   'sshFailed',
 ]
 
-export function labStatus({ context, fleet, jobs, members }: Lab): LabStatus {
+export function labState({ context, fleet, jobs, members }: Lab): Omit<LabStatus, 'you' | 'station'> {
+  const { version, station } = context.host
   const nodes = fleet.all()
   const remote = nodes.filter(({ record }) => record.ssh && !record.lost)
   const partitions = context.scheduler.ledger.partitions()
@@ -26,6 +28,7 @@ export function labStatus({ context, fleet, jobs, members }: Lab): LabStatus {
     remote.length > 0 && remote.every(({ problem }) => NETWORK_FAULTS.includes(problem?.code))
   const isBlocked = ({ problem }: LiveNode) => problem?.code === 'localNetworkBlocked'
   return {
+    version,
     pid: context.host.pid,
     dataFolder: context.host.dataFolder,
     nodes: nodes.length,
@@ -40,6 +43,16 @@ export function labStatus({ context, fleet, jobs, members }: Lab): LabStatus {
       ? { backupAt: recovery.backupAt, unheard: recovery.unheard.map(({ record }) => record.name) }
       : null,
     unconfirmedMembers: members.all.filter(({ unconfirmed }) => unconfirmed).length,
-    canUseThisComputer: context.connector.canUseThisComputer && nodes.every(({ record }) => record.ssh),
+    canUseThisComputer:
+      !station && context.connector.canUseThisComputer && nodes.every(({ record }) => record.ssh),
+  }
+}
+
+export function labStatus({ lab, caller }: Call): LabStatus {
+  const { station } = lab.context.host
+  return {
+    ...labState(lab),
+    you: { name: caller.name, admin: caller.admin, isOwner: lab.members.isOwner(caller) },
+    station: station ? { node: station.node, address: station.address } : null,
   }
 }

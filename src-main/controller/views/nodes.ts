@@ -110,6 +110,7 @@ export function nodeDetail({ lab, caller }: Call, node: LiveNode): NodeDetail {
   return {
     ...nodeView(lab, node),
     tasks,
+    ...{ sharedAccount: false, holdsController: false, enrolments: [] },
     protections: node.reading ? protectionsOf(node.record, node.reading.abilities) : [],
     hasOutputs: lab.context.store.attempts.hasAnyOn(node.record.id),
   }

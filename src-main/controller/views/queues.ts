@@ -1,4 +1,4 @@
-import type { Holding, MemberView, QueueShares, QueueView } from '../../contract/views'
+import type { Holding, QueueShares, QueueView } from '../../contract/views'
 import { known } from '../../model/known'
 import type { QueuePlan } from '../../model/queues/config'
 import {
@@ -10,7 +10,7 @@ import {
   type Fractions,
 } from '../../model/queues/shares'
 import { isLeaf, listQueues, stoppedBy, type Queue } from '../../model/queues/tree'
-import { addTo, mapResources, noResources, sumResources } from '../../model/resources'
+import { mapResources, sumResources } from '../../model/resources'
 import { updateFairShares } from '../../scheduler/queues/fair-shares'
 import { occupied, type Usage } from '../../scheduler/queues/usage'
 import type { Lab } from '../lab'
@@ -35,7 +35,7 @@ export function previewOf({ context }: Lab, plan: QueuePlan): QueueShares[] {
 }
 
 /** Guests count as use of the nodes that they are on. They wait, and have their share, at home. */
-function holdingOf(own: Usage | undefined, guest: Usage | undefined): Holding {
+export function holdingOf(own: Usage | undefined, guest: Usage | undefined): Holding {
   return {
     used: sumResources([own, guest].flatMap((usage) => (usage ? occupied(usage) : []))),
     wanted: sumResources(own ? [own.wanted, own.claimed] : []),
@@ -65,27 +65,4 @@ export function queueList({ context }: Lab, label: string): QueueView[] {
         .filter(isBusy),
     }
   })
-}
-
-export function memberList({ context, members }: Lab): MemberView[] {
-  const nothing = () => ({
-    used: noResources(),
-    wanted: noResources(),
-    fairShare: noResources(),
-    runningTasks: 0,
-    waitingTasks: 0,
-  })
-  const views = new Map(members.all.map((member) => [member.name, { ...member, ...nothing() }]))
-  for (const partition of context.scheduler.ledger.partitions()) {
-    updateFairShares(partition)
-    for (const [name, share] of partition.leaves.flatMap((leaf) => [...leaf.members])) {
-      const view = views.get(name)
-      if (!view) continue
-      const holding = partition.isForGuests ? holdingOf(undefined, share) : holdingOf(share, undefined)
-      for (const part of ['used', 'wanted', 'fairShare'] as const) addTo(view[part], holding[part])
-      view.runningTasks += holding.runningTasks
-      view.waitingTasks += holding.waitingTasks
-    }
-  }
-  return [...views.values()].sort((a, b) => a.name.localeCompare(b.name))
 }

@@ -60,6 +60,7 @@ export function taskViews({ lab, caller }: Call, job: Job, span: Span): TaskView
         .slice(0, -1)
         .map(({ nodeName }, number) => ({ node: nodeName, ending: endings[number] ?? null })),
       node: attempt?.nodeName ?? null,
+      account: node?.record.ssh?.user ?? null,
       folder: attempt && isInsider ? workFolder(attempt, spec.workdir, node?.record.home ?? '~') : null,
       exitCode: attempt?.exitCode ?? null,
       ending: endings.at(-1) ?? null,

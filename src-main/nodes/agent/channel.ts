@@ -124,3 +124,15 @@ export class AgentChannel {
     this.onBroken(error)
   }
 }
+
+/** Closes `link` afterwards. */
+export async function withChannel<T>(link: Link, work: (channel: AgentChannel) => Promise<T>): Promise<T> {
+  let channel: AgentChannel | undefined
+  try {
+    channel = await AgentChannel.open(link)
+    return await work(channel)
+  } finally {
+    channel?.close()
+    link.close()
+  }
+}

@@ -47,7 +47,8 @@ export class OwnKey {
     return { key, login: { kind: 'ownKey', key: publicHalf(key) } }
   }
 
-  authorizedLine(nodeId: string): string {
+  /** With its type. */
+  publicKey(): string {
     if (!this.exists()) {
       writeFileSync(`${this.file}.new`, ssh2.utils.generateKeyPairSync('ed25519').private, {
         mode: 0o600,
@@ -56,6 +57,6 @@ export class OwnKey {
       renameSync(`${this.file}.new`, this.file)
     }
     const { key } = this.credential()
-    return `no-agent-forwarding,no-X11-forwarding ${key.type} ${publicHalf(key)} labyard-${nodeId}`
+    return `${key.type} ${publicHalf(key)}`
   }
 }

@@ -6,6 +6,8 @@ import {
   titleOf,
   type Endpoint,
   type Hop,
+  type Introduction,
+  withOwnKey,
   type SshAddress,
 } from '../../model/login'
 import { problemOf, Refusal } from '../../model/notices'
@@ -89,6 +91,23 @@ export class SshClient {
         throw error
       },
     )
+  }
+
+  /** With Labyard's own key. This computer may stand behind some of the jump hosts that another one needed. */
+  async findWay(to: Introduction): Promise<{ connection: Connection; address: SshAddress }> {
+    const { via = [] } = to
+    let failure: unknown
+    for (let skipped = via.length; skipped >= 0; skipped--) {
+      const address = withOwnKey({ ...to, via: via.slice(skipped) })
+      try {
+        const { connection } = await this.revisit(address, await this.storedWay(address.via ?? []))
+        this.failures.clear(accountOf(address, address.via))
+        return { connection, address }
+      } catch (error) {
+        failure ??= error
+      }
+    }
+    throw failure
   }
 
   /** Whether such a login works with no secret. A refusal is not held against the account. */

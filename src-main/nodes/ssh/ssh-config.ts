@@ -3,8 +3,8 @@ import { userInfo } from 'node:os'
 import { promisify } from 'node:util'
 import SshConfig, { glob } from 'ssh-config'
 import { messageOf, Refusal } from '../../model/notices'
-import { isIpAddress, parseTarget, type Target } from '../../model/onboarding'
-import type { ListedHost } from '../connector'
+import { isIpAddress, parseTarget, type Target, type ListedHost } from '../../model/onboarding'
+
 import { configArguments, configPath, flattened, readConfig, wordsOf } from './config-files'
 import { removeFolder, scratchFolder } from './files'
 

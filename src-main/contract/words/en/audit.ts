@@ -2,9 +2,12 @@ import type { AuditEntries } from '../../../model/notices'
 import { formatDuration, formatResources } from '../../../model/units'
 import type { Words } from '../catalogue'
 import { dataAuditEntries } from './data'
+import { enrolmentAuditEntries } from './enrolment'
 import { count } from './jobs'
 import { firstOf } from './lists'
+import { memberAuditEntries } from './members'
 import { recoveryAuditEntries } from './recovery'
+import { stationAuditEntries } from './station'
 
 const MOST_NAMED = 6
 
@@ -17,6 +20,9 @@ const keptFor = (days: number | null): string => (days === null ? 'for ever' : `
 export const auditEntries: Words<AuditEntries> = {
   ...dataAuditEntries,
   ...recoveryAuditEntries,
+  ...stationAuditEntries,
+  ...enrolmentAuditEntries,
+  ...memberAuditEntries,
   queuesApplied({ revision, added, changed, removed, labChanged }) {
     const parts = [...listed('added', added), ...listed('changed', changed), ...listed('deleted', removed)]
     return `Applied version ${revision} of the queues: ${[...parts, ...(labChanged ? ['changed settings for the whole lab'] : [])].join('; ') || 'no change'}.`
