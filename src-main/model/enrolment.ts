@@ -22,6 +22,7 @@ export interface EnrolmentWaits {
 
 export interface EnrolmentNotices {
   needsNoEnrolment: None
+  takesNoEnrolments: { node: string }
 }
 
 export interface EnrolmentAuditEntries {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto'
 import { isIP } from 'node:net'
 import { join } from 'node:path'
+import { keysMark, type Enrolment } from '../model/enrolment'
 import { isOtherHardware, isSameInstance, type Identity, type Whereabouts } from '../model/identity'
 import { titleOf, placeOf, type Introduction, type Place } from '../model/login'
 import type { Logout } from '../model/logout'
@@ -10,7 +11,7 @@ import { Refusal } from '../model/notices'
 import type { Ask } from '../model/onboarding'
 import { AgentExecutor } from './agent/agent-executor'
 import { AgentChannel, withChannel } from './agent/channel'
-import { check, identify, install } from './agent/installation'
+import { check, identify, install, sees } from './agent/installation'
 import { withOverflow, type Link } from './agent/shell'
 import type { Connector, Conversation, NewMachine } from './connector'
 import type { Executor, ExecutorEvents } from './executor'
@@ -168,6 +169,21 @@ export class AgentConnector implements Connector {
       link.close()
       throw error
     }
+  }
+
+  /** Brings Labyard's lines up to date in the node's own account, or in an enrolled one. */
+  async shareKeys(node: LabNode, enrolment?: Enrolment): Promise<void> {
+    const { logins } = this
+    const user = enrolment?.user ?? node.ssh?.user
+    if (user === undefined) return
+    await withChannel(await (enrolment ? logins.linkAs(node, user) : logins.linkTo(node)), (channel) =>
+      logins.authorize(channel, user, keysMark(node.id, enrolment)),
+    )
+  }
+
+  /** Whether the node's own account can read any of `paths`, in which `~` is its home. */
+  async sees(node: LabNode, paths: string[]): Promise<boolean> {
+    return withChannel(await this.logins.linkTo(node), (channel) => sees(channel, paths, node.home))
   }
 
   publicKeys(): string[] {

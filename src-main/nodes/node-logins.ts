@@ -1,6 +1,6 @@
-import type { Introduction, SshAddress } from '../model/login'
+import { withOwnKey, type Introduction, type SshAddress } from '../model/login'
 import type { LabNode } from '../model/node'
-import type { NoticeCode } from '../model/notices'
+import { Refusal, type NoticeCode } from '../model/notices'
 import type { AgentChannel } from './agent/channel'
 import { borrowed, type Link } from './agent/shell'
 import { AuthorizedKeys, loginLines } from './authorized-keys'
@@ -11,6 +11,7 @@ import type { Connection } from './ssh/handshake'
 import { Secrets, type Keychain } from './ssh/keychain'
 import { OwnKey } from './ssh/keys'
 import { SshClient, type Given } from './ssh/ssh-client'
+import { Turns } from './turns'
 
 type Reachable = Pick<LabNode, 'id' | 'ssh'>
 
@@ -31,6 +32,16 @@ const MENDED_BY_RECONNECT: NoticeCode[] = [
   'hostNotFound',
 ]
 
+/** sshd begins to drop connections when ten have yet to log in. */
+const LOGINS_AT_ONCE = 4
+
+/** The node's own way and host key, with nothing of the admin's offered at its end. */
+function addressOf({ name, ssh }: LabNode, user: string): SshAddress {
+  if (!ssh) throw new Refusal('takesNoEnrolments', { node: name })
+  const { via, proxyCommand, keepaliveSeconds } = ssh
+  return { ...withOwnKey({ ...ssh, user }), via, proxyCommand, keepaliveSeconds }
+}
+
 const LOCAL_LOGIN: AdminLogin = {
   link: localLink,
   address: null,
@@ -44,6 +55,7 @@ export class NodeLogins {
   readonly client: SshClient
   /** By node. Each cost a one-time code. */
   private readonly held = new Map<string, Connection>()
+  private readonly memberLogins = new Map<string, Turns>()
   readonly authorizedKeys = new AuthorizedKeys()
   /** Those of the other computers that may act for this lab. Missing if its controller has never been moved. */
   peerKeys: string[] | undefined
@@ -121,6 +133,19 @@ export class NodeLogins {
     return this.client.returningLogin(ssh).catch(async (error: unknown) => {
       throw await withHints(error, MENDED_BY_RECONNECT, () => ({ isAdded: true }))
     })
+  }
+
+  /** To a member's own account. */
+  async linkAs(node: LabNode, user: string): Promise<Link> {
+    const turns = this.memberLogins.get(node.id) ?? new Turns(LOGINS_AT_ONCE)
+    this.memberLogins.set(node.id, turns)
+    const address = addressOf(node, user)
+    const endTurn = await turns.take()
+    return this.client.returningLogin(address).finally(endTurn)
+  }
+
+  forgetRefusal(node: LabNode, user: string): void {
+    this.client.forgetRefusal(addressOf(node, user))
   }
 
   forgetFailures(): void {

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import type { Identity } from '../../model/identity'
+import { nodePath } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import { lastLine, type AgentChannel } from './channel'
 import { INSTALLED_SCRIPTS, scriptsVersion } from './scripts'
@@ -43,6 +44,12 @@ export function parseIdentity(text: string): Identity {
 
 export async function identify(channel: AgentChannel): Promise<Identity> {
   return parseIdentity((await channel.request('identify')).body.toString())
+}
+
+/** Whether the account can read any of `paths`. */
+export async function sees(channel: AgentChannel, paths: string[], home: string): Promise<boolean> {
+  if (paths.length === 0) return false
+  return (await channel.request('sees', ...paths.map((path) => nodePath(path, home)))).status === 0
 }
 
 export async function install(channel: AgentChannel, root: string): Promise<void> {

@@ -127,6 +127,11 @@ export class SshClient {
     this.jumpHosts.retire()
   }
 
+  /** The account's owner says that it takes the key now. */
+  forgetRefusal(address: SshAddress): void {
+    this.failures.clear(accountOf(address, address.via))
+  }
+
   forgetPassword(address: SshAddress): void {
     this.secrets.forget(passwordName(accountOf(address, address.via)))
   }

@@ -13,6 +13,7 @@ export const enrolmentNotices = (
     `It runs under ${member}’s own account, and ${member} is not enrolled on any node that could take it.`,
   needsNoEnrolment: () =>
     'Your jobs run under the accounts that the nodes were added with, so you need not enrol.',
+  takesNoEnrolments: ({ node }) => `${node} is not reached over SSH, so nobody can enrol on it.`,
 })
 
 export const enrolmentAuditEntries: Words<EnrolmentAuditEntries> = {
