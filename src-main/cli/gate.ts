@@ -2,8 +2,8 @@
 import { problemOf } from '../model/notices'
 import { dataFolder } from '../transports/data-folder'
 import { passThrough } from '../transports/gateway'
-import { socketTo } from '../transports/socket-client'
+import { socketAs, socketTo } from '../transports/socket-client'
 
 const [key] = process.argv.slice(2)
-if (key !== undefined) process.exit(1)
-void socketTo(dataFolder()).catch(problemOf).then(passThrough)
+const socket = key === undefined ? socketTo(dataFolder()) : socketAs(key, dataFolder())
+void socket.catch(problemOf).then(passThrough)

@@ -14,6 +14,7 @@ import { addMemberCommands } from './commands/members'
 import { addNodeCommands } from './commands/nodes'
 import { addQueueCommands } from './commands/queues'
 import { addRecoveryCommands } from './commands/recovery'
+import { addStationCommands } from './commands/station'
 import { addSubmitCommands } from './commands/submit'
 import { addUseCommands } from './commands/use'
 import { EXIT } from './run'
@@ -26,6 +27,7 @@ const program = new Command('labyard')
   .showHelpAfterError('Add --help to see how it is used.')
   .exitOverride()
 addControllerCommands(program)
+addStationCommands(program)
 addNodeCommands(program)
 addSubmitCommands(program)
 addJobCommands(program)

@@ -5,7 +5,7 @@ import { splitList } from '../model/names'
 import { problemOf, type Notice } from '../model/notices'
 import { parseInteger } from '../model/units'
 import { dataFolder } from '../transports/data-folder'
-import { connectTo } from '../transports/socket-client'
+import { reachLab } from './reach'
 
 export const EXIT = { done: 0, failed: 1, wrongUsage: 2 }
 
@@ -21,7 +21,7 @@ export function runsWithController<Args extends unknown[]>(
   work: (client: Client, ...args: Args) => Promise<Output>,
 ): void {
   command.option('--json', 'print one JSON value').action(async (...args) => {
-    const client = await connectTo(dataFolder())
+    const client = await reachLab(dataFolder())
     try {
       const { json, text } = await work(client, ...(args as Args))
       if (wantsJson(command)) console.log(JSON.stringify(json))

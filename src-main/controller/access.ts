@@ -1,6 +1,6 @@
 // Every decision about who may do or see what is made in this file.
+import type { LabEvent } from '../contract/api'
 import type { LabMethod, ValidInput } from '../contract/inputs'
-import type { Alert } from '../model/alerts'
 import type { Job } from '../model/job'
 import type { Member } from '../model/members'
 import { Refusal } from '../model/notices'
@@ -12,8 +12,21 @@ import type { Call } from './call'
 /** Whether the caller may see a job's name, command, environment, folder and log. A queue's admin may not. */
 export const maySeeInside = (caller: Member, job: Job): boolean => caller.admin || caller.name === job.member
 
-export const mayHear = (caller: Member, alert: Alert): boolean =>
-  caller.admin || ('member' in alert && alert.member === caller.name)
+export const maySeeKeys = (caller: Member, member: Member): boolean => caller.admin || caller === member
+
+export function mayReceive(caller: Member, event: LabEvent): boolean {
+  if (caller.unconfirmed) return false
+  switch (event.type) {
+    case 'changed':
+      return true
+    case 'alert':
+      return caller.admin || ('member' in event.alert && event.alert.member === caller.name)
+    // These go only to the session that is adding a node.
+    case 'step':
+    case 'question':
+      return caller.admin
+  }
+}
 
 const queuesOf = ({ lab }: Call) => lab.context.scheduler.ledger.queues
 

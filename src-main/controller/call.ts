@@ -3,14 +3,20 @@ import type { LabMethod, Method, ValidInput } from '../contract/inputs'
 import type { Member } from '../model/members'
 import type { Audit } from './audit'
 import type { Conversations } from './conversations'
+import type { DoorKeeper } from './door'
 import type { Transfers } from './files/transfers'
 import type { Lab } from './lab'
 
-/** One request's surroundings. */
-export interface Call {
+/** What all sessions share. */
+export interface Services {
   lab: Lab
-  /** As the transport identified them. */
-  caller: Member
+  door: DoorKeeper
+}
+
+/** One request's surroundings. */
+export interface Call extends Services {
+  /** As the transport identified them. Reading it throws once they are removed, which stops a call that has waited. */
+  readonly caller: Member
   audit: Audit
   conversations: Conversations
   transfers: Transfers

@@ -7,6 +7,7 @@ import type { Alerts } from './alerts/alerts'
 import type { HttpPost } from './alerts/webhook'
 import type { Changes } from './changes'
 import type { DataKeeper } from './data'
+import type { MemberDoor } from './door'
 import type { Failures } from './nodes/failures'
 import type { Requirements } from './nodes/requirements'
 import type { Authority } from './recovery/authority'
@@ -21,7 +22,7 @@ export interface Surroundings {
   clock: Clock
   random: () => number
   post: HttpPost
-  door?: undefined
+  door?: MemberDoor
   host: { pid: number; dataFolder: string; accountName: string; version: string; station?: Station }
 }
 

@@ -1,5 +1,5 @@
 import type { ValidInput } from '../contract/inputs'
-import type { Member } from '../model/members'
+import type { Member, MemberKey } from '../model/members'
 import { checkedName, nameFrom } from '../model/names'
 import { Refusal } from '../model/notices'
 import type { Settings } from '../model/settings'
@@ -10,6 +10,7 @@ export class Members {
   all: Member[]
   groups: string[]
   settings: Settings
+  onChange = (): void => {}
   private doubted: Set<string>
 
   constructor(private readonly context: Context) {
@@ -39,6 +40,14 @@ export class Members {
 
   byId(id: string): Member | undefined {
     return this.all.find((member) => member.id === id)
+  }
+
+  holding(fingerprint: string): Member | undefined {
+    return this.all.find(({ keys }) => keys.some((key) => key.fingerprint === fingerprint))
+  }
+
+  get owner(): Member {
+    return this.named(this.settings.adminName)
   }
 
   isOwner({ name }: Member): boolean {
@@ -82,8 +91,12 @@ export class Members {
     this.save()
   }
 
+  setKeys(member: Member, keys: MemberKey[]): void {
+    member.keys = keys
+    this.save()
+  }
+
   remove(member: Member): void {
-    if (member.name === this.settings.adminName) throw new Refusal('ownerStays', { name: member.name })
     this.all = this.all.filter((other) => other !== member)
     this.save()
   }
@@ -92,9 +105,11 @@ export class Members {
     return this.doubted.has(name)
   }
 
-  /** Whoever sits at the controller is there to be seen. */
+  /** Whoever sits at the controller is there to be seen, but a key of theirs may have been removed since. */
   doubtAll(): void {
-    for (const member of this.all) if (member.name !== this.settings.adminName) member.unconfirmed = true
+    for (const member of this.all)
+      if (this.isOwner(member)) member.keys = []
+      else member.unconfirmed = true
     this.save()
   }
 
@@ -141,6 +156,7 @@ export class Members {
     store.saveDocument('settings', this.settings)
     changes.note('members')
     changes.note('settings')
+    this.onChange()
   }
 }
 

@@ -3,8 +3,20 @@ type None = Record<string, never>
 export interface MemberNotices {
   unknownKey: None
   ownerOnly: None
+  notAPublicKey: { text: string }
+  privateKeyGiven: None
+  certificateGiven: None
+  weakKey: { kind: string }
+  keyTaken: { fingerprint: string; name: string }
+  keyOpensAccount: { fingerprint: string }
+  keyIsLabyards: { fingerprint: string }
+  noSuchKey: { fingerprint: string; name: string }
+  tooManyKeys: { most: number }
+  keysNotWritten: { detail: string }
+  tooManyConnections: { most: number }
 }
 
 export interface MemberAuditEntries {
   keyAdded: { name: string; fingerprint: string }
+  keyRemoved: { name: string; fingerprint: string }
 }

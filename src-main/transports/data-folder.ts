@@ -7,3 +7,6 @@ export function dataFolder(): string {
 
 /** The file in which a running controller leaves the address of its socket or pipe. */
 export const endpointFile = (folder: string): string => join(folder, 'endpoint')
+
+/** Beside the first admin's socket lies the one for members, whose first line names a key. */
+export const membersAddress = (address: string): string => `${address}-key`

@@ -4,8 +4,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Controller } from '../controller/controller'
-import { endpointFile } from './data-folder'
+import type { Actor, Controller } from '../controller/controller'
+import { problemOf } from '../model/notices'
+import { endpointFile, membersAddress } from './data-folder'
+import { firstLine } from './first-line'
 import { serveOver } from './stream-rpc'
 
 /** A socket's path has room for 104 bytes on macOS, and 108 on Linux. */
@@ -20,32 +22,49 @@ function privateFolderIn(dataFolder: string): string {
   return folder
 }
 
-/** Serves the command line. The caller holds the data folder's lock. */
-export async function listen(
-  controller: Pick<Controller, 'openSession'>,
-  dataFolder: string,
-): Promise<() => void> {
+type Sessions = Pick<Controller, 'openSession'>
+
+function serve(socket: Socket, controller: Sessions, actor: Actor): void {
+  const session = controller.openSession(actor, (why) => end(why))
+  socket.on('close', () => session.close())
+  const end = serveOver(socket, session)
+}
+
+/** The gate writes the first line, and passes nothing on until it has the answer: an empty line, or a refusal. */
+async function serveMember(socket: Socket, controller: Sessions): Promise<void> {
+  const fingerprint = await firstLine(socket)
+  if (fingerprint === undefined || socket.destroyed) return void socket.destroy()
+  try {
+    serve(socket, controller, { kind: 'key', fingerprint })
+    socket.write('\n')
+  } catch (error) {
+    socket.end(`${JSON.stringify(problemOf(error))}\n`, () => socket.destroy())
+  }
+}
+
+/** Serves the command line and the gate. The caller holds the data folder's lock. */
+export async function listen(controller: Sessions, dataFolder: string): Promise<() => void> {
   const sockets = new Set<Socket>()
-  const server = createServer((socket) => {
-    const session = controller.openSession({ kind: 'owner' })
-    sockets.add(socket)
-    socket.on('close', () => {
-      sockets.delete(socket)
-      session.close()
+  const serverThat = (accepts: (socket: Socket) => unknown) =>
+    createServer((socket) => {
+      sockets.add(socket)
+      socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket))
+      accepts(socket)
     })
-    serveOver(socket, session)
-  })
+  const forOwner = serverThat((socket) => serve(socket, controller, { kind: 'owner' }))
+  const forMembers = serverThat((socket) => serveMember(socket, controller))
 
   const folder = process.platform === 'win32' ? undefined : privateFolderIn(dataFolder)
   const address = folder ? join(folder, 'socket') : `\\\\.\\pipe\\labyard-${randomUUID()}`
-  await once(server.listen(address), 'listening')
   const stop = () => {
     rmSync(endpointFile(dataFolder), { force: true })
-    server.close()
+    for (const server of [forOwner, forMembers]) server.close()
     for (const socket of sockets) socket.destroy()
     if (folder) rmSync(folder, { recursive: true, force: true })
   }
   try {
+    await once(forOwner.listen(address), 'listening')
+    await once(forMembers.listen(membersAddress(address)), 'listening')
     writeFileSync(endpointFile(dataFolder), address, { mode: 0o600 })
   } catch (error) {
     stop()

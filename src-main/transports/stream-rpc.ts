@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream'
 import { JSONRPCClient, JSONRPCServer, JSONRPCServerAndClient } from 'json-rpc-2.0'
 import type { LabEvent, Outcome, Transport } from '../contract/api'
-import { notice } from '../model/notices'
+import { notice, type Problem } from '../model/notices'
 import { encode, MessageReader } from './messages'
 
 const MAX_REQUEST_LENGTH = 32 * 1024 * 1024
@@ -27,10 +27,13 @@ function peerOver(stream: Duplex, maxLength?: number): JSONRPCServerAndClient {
       cutOff()
     }
   })
+  // Whatever greeted the peer has left the stream paused.
+  stream.resume()
   return peer
 }
 
-export function serveOver(stream: Duplex, session: Transport): void {
+/** Returns the function that tells the client why its connection ends, and cuts it. */
+export function serveOver(stream: Duplex, session: Transport): (why: Problem) => void {
   const peer = peerOver(stream, MAX_REQUEST_LENGTH)
   let subscribed = false
   peer.addMethod('call', ({ method, input }: { method: string; input: unknown }) =>
@@ -40,18 +43,24 @@ export function serveOver(stream: Duplex, session: Transport): void {
     if (!subscribed) session.onEvent((event) => peer.notify('event', event))
     subscribed = true
   })
+  return (why) => {
+    peer.notify('end', why)
+    stream.destroy()
+  }
 }
 
 export function transportOver(stream: Duplex): Transport {
   const peer = peerOver(stream)
   const listeners = new Set<(event: LabEvent) => void>()
   peer.addMethod('event', (event: LabEvent) => listeners.forEach((listener) => listener(event)))
+  let ending: Problem = notice('controllerGone', {})
+  peer.addMethod('end', (why: Problem) => void (ending = why))
   return {
     async request(method, input) {
       try {
         return (await peer.request('call', { method, input })) as Outcome
       } catch {
-        return { problem: notice('controllerGone', {}) }
+        return { problem: ending }
       }
     },
     onEvent(listener) {

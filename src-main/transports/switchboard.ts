@@ -1,9 +1,12 @@
 import type { LabEvent, Outcome } from '../contract/api'
 import type { Actor, Controller, Session } from '../controller/controller'
-import { notice, type Problem } from '../model/notices'
+import { notice, problemOf, type Problem } from '../model/notices'
 
 interface Line {
   actor: Actor
+  onEnd: (why: Problem) => void
+  /** Why it has been ended. */
+  ending?: Problem
   session?: Session
   listeners: Set<(event: LabEvent) => void>
   subscribed: boolean
@@ -13,16 +16,16 @@ interface Line {
 export class Switchboard {
   private readonly lines = new Set<Line>()
   private readonly unanswered = new Set<(outcome: Outcome) => void>()
-  private controller: Controller | undefined
+  private controller: Pick<Controller, 'openSession'> | undefined
   private absence: Problem = notice('controllerGone', {})
   private change: Promise<Problem | undefined> | undefined
 
   constructor(private readonly onFault: (method: string) => void) {}
 
-  openSession(actor: Actor): Session {
-    const line: Line = { actor, listeners: new Set(), subscribed: false }
-    this.lines.add(line)
+  openSession(actor: Actor, onEnd: Line['onEnd'] = () => {}): Session {
+    const line: Line = { actor, onEnd, listeners: new Set(), subscribed: false }
     this.plugIn(line)
+    this.lines.add(line)
     return {
       request: (method, input) => this.request(line, method, input),
       onEvent: (listener) => {
@@ -37,9 +40,15 @@ export class Switchboard {
     }
   }
 
-  connect(controller: Controller): void {
+  connect(controller: Pick<Controller, 'openSession'>): void {
     this.controller = controller
-    for (const line of this.lines) this.plugIn(line)
+    for (const line of this.lines) {
+      try {
+        this.plugIn(line)
+      } catch (error) {
+        this.end(line, problemOf(error))
+      }
+    }
   }
 
   /** Calls that were under way are answered with `why`, and so are new ones. */
@@ -59,8 +68,14 @@ export class Switchboard {
   }
 
   private plugIn(line: Line): void {
-    line.session = this.controller?.openSession(line.actor)
+    line.session = this.controller?.openSession(line.actor, (why) => this.end(line, why))
     this.subscribe(line)
+  }
+
+  private end(line: Line, why: Problem): void {
+    this.lines.delete(line)
+    Object.assign(line, { session: undefined, ending: why })
+    line.onEnd(why)
   }
 
   private subscribe(line: Line): void {
@@ -72,7 +87,7 @@ export class Switchboard {
   private async request(line: Line, method: string, input: unknown): Promise<Outcome> {
     if (this.change) await this.change
     const { session } = line
-    if (!session) return { problem: this.absence }
+    if (!session) return { problem: line.ending ?? this.absence }
     const outcome = await new Promise<Outcome>((answer) => {
       this.unanswered.add(answer)
       void session

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { clientOver } from '../../src-main/contract/api'
 import { nobody } from '../../src-main/model/queues/config'
 import { hostController } from '../../src-main/transports/host'
+import { actorOf, publicKeyOf } from '../lab/members'
 import { planOf, queue } from '../lab/virtual-lab'
 
 const SECRET = { command: { shell: 'echo s3cret' }, env: { TOKEN: 's3cret' }, workdir: '/s3cret' }
@@ -25,8 +26,8 @@ async function labOfFour(labSettings = {}) {
     lead: [],
     cy: [],
   })) {
-    await people.admin.call('members.add', { name, groups })
-    people[name] = as({ kind: 'member', name })
+    await people.admin.call('members.add', { name, groups, keys: publicKeyOf(name) })
+    people[name] = as(actorOf(name))
   }
   const lists = {
     submitAcl: { ...nobody(), groups: ['imaging'] },
@@ -176,20 +177,20 @@ test('access follows a rename, and ends with removal for whoever takes the name 
   const { admin, lead, as } = await labOfFour()
   const mayUse = (member) => outcome(submit(admin, { member, queue: 'staff' }))
   await admin.call('members.update', { name: 'lead', newName: 'chief' })
-  expect([await mayUse('chief'), await outcome(lead.call('jobs.list', {}))]).toEqual(['ok', 'unknownMember'])
+  expect([await mayUse('chief'), await outcome(lead.call('jobs.list', {}))]).toEqual(['ok', 'ok'])
 
   expect(await outcome(admin.call('members.remove', { name: 'chief' }))).toBe('memberBusy')
   await admin.call('jobs.cancel', { ids: [1] })
   await admin.call('members.remove', { name: 'chief' })
   await admin.call('groups.remove', { name: 'imaging' })
-  await admin.call('members.add', { name: 'chief', groups: ['imaging'] })
+  await admin.call('members.add', { name: 'chief', groups: ['imaging'], keys: publicKeyOf('chief') })
   expect(await mayUse('chief')).toBe('mayNotSubmit')
-  expect(await outcome(as({ kind: 'member', name: 'chief' }).call('jobs.log', { id: 1 }))).toBe('notYourJob')
+  expect(await outcome(as(actorOf('chief')).call('jobs.log', { id: 1 }))).toBe('notYourJob')
 
   const { adminName } = await admin.call('settings.get', {})
   expect(await outcome(admin.call('members.update', { name: adminName, admin: false }))).toBe('ownerStays')
-  expect((await admin.call('audit.list', { limit: 8 })).reverse().map(({ change }) => change.code)).toEqual([
+  expect((await admin.call('audit.list', { limit: 9 })).reverse().map(({ change }) => change.code)).toEqual([
     ...['queuesApplied', 'submittedFor', 'cancelledFor', 'memberRemoved'],
-    ...['queuesApplied', 'groupRemoved', 'queuesApplied', 'memberSaved'],
+    ...['queuesApplied', 'groupRemoved', 'queuesApplied', 'memberSaved', 'keyAdded'],
   ])
 })

@@ -1,5 +1,6 @@
 import { Refusal } from '../../src-main/model/notices'
 import { ClockedLab } from './clocked-lab'
+import { sessionAs } from './members'
 import { nodeRecord } from './virtual-lab'
 
 export const HOOK_URL = 'https://chat.example/hooks/s3cret'
@@ -20,13 +21,14 @@ export class AlertingLab extends ClockedLab {
   }
 
   listen(name, heard = []) {
-    const session = this.controller.openSession(name ? { kind: 'member', name } : { kind: 'owner' })
+    const session = sessionAs(this.controller, name)
     session.onEvent((event) => event.type === 'alert' && heard.push(event.alert))
     return heard
   }
 
   async addRemoteNodes(...names) {
-    for (const name of names) this.store.saveNode({ ...nodeRecord(name), ssh: { host: name } })
+    for (const name of names)
+      this.store.saveNode({ ...nodeRecord(name), ssh: { host: name }, sharedAccount: true })
     await this.restart()
   }
 

@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest'
 import { clientOver } from '../../src-main/contract/api'
 import { Controller } from '../../src-main/controller/controller'
 import { Store } from '../../src-main/store/store'
+import { sessionAs } from './members'
 import { nodeRecord, planOf, queue, readingOf } from './virtual-lab'
 
 export const MINUTE = 60_000
@@ -26,7 +27,7 @@ export class ClockedLab {
   timers = new Set()
   running = new Map()
   ended = []
-  node = nodeRecord('n')
+  node = { ...nodeRecord('n'), sharedAccount: true }
   folder = mkdtempSync(join(tmpdir(), 'labyard-test-'))
 
   static async open() {
@@ -123,8 +124,10 @@ export class ClockedLab {
   }
 
   call(method, input = {}, name = undefined) {
-    const session = this.controller.openSession(name ? { kind: 'member', name } : { kind: 'owner' })
-    return clientOver(session).call(method, input)
+    const session = sessionAs(this.controller, name)
+    return clientOver(session)
+      .call(method, input)
+      .finally(() => session.close())
   }
 
   async submit(more = {}) {

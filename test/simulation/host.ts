@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import Sqlite from 'better-sqlite3'
 import { Controller } from '../../src-main/controller/controller'
 import { Store } from '../../src-main/store/store'
+import { sessionAs } from '../lab/members'
 import { connect } from './connection'
 
 /** One run of the real controller, scheduler and store, from its start until it is killed. */
@@ -44,10 +45,11 @@ export class Host {
 
   /** `onAnswer` hears the outcome, unless the controller dies first. */
   call(method, input, onAnswer = () => {}, name = undefined) {
-    const session = this.controller.openSession(name ? { kind: 'member', name } : { kind: 'owner' })
+    const session = sessionAs(this.controller, name)
     session
       .request(method, input)
       .then((outcome) => {
+        session.close()
         if (outcome.problem?.code === 'internal' && !this.isDead)
           this.world.fail(outcome.problem.params.detail)
         else if (!this.isDead) onAnswer(outcome)

@@ -30,7 +30,7 @@ export class VirtualNode {
   onRun = () => {}
 
   constructor(clock, name, size) {
-    Object.assign(this, { clock, name, record: nodeRecord(name, size) })
+    Object.assign(this, { clock, name, record: { ...nodeRecord(name, size), sharedAccount: true } })
   }
 
   get bootId() {

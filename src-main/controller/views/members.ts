@@ -1,10 +1,11 @@
 import type { MemberView } from '../../contract/views'
 import { addTo, noResources } from '../../model/resources'
 import { updateFairShares } from '../../scheduler/queues/fair-shares'
-import type { Lab } from '../lab'
+import { maySeeKeys } from '../access'
+import type { Call } from '../call'
 import { holdingOf } from './queues'
 
-export function memberList({ context, members, fleet }: Lab): MemberView[] {
+export function memberList({ lab: { context, members, fleet }, caller }: Call): MemberView[] {
   const nothing = () => ({
     used: noResources(),
     wanted: noResources(),
@@ -20,7 +21,12 @@ export function memberList({ context, members, fleet }: Lab): MemberView[] {
   const views = new Map(
     members.all.map((member) => [
       member.name,
-      { ...member, ...nothing(), enrolledNodes: enrolled.filter((id) => id === member.id).length },
+      {
+        ...member,
+        ...nothing(),
+        keys: maySeeKeys(caller, member) ? member.keys : [],
+        enrolledNodes: enrolled.filter((id) => id === member.id).length,
+      },
     ]),
   )
   for (const partition of context.scheduler.ledger.partitions()) {

@@ -1,11 +1,31 @@
 import type { MemberAuditEntries, MemberNotices } from '../../../model/member-notices'
 import type { Words } from '../catalogue'
 
+const MAKE_A_KEY = 'Make one with "ssh-keygen -t ed25519".'
+
 export const memberNotices: Words<MemberNotices> = {
   unknownKey: () => 'Your key is no member’s in this lab. Ask an admin to add it.',
   ownerOnly: () => 'Only the lab’s first admin can do that.',
+  notAPublicKey: ({ text }) =>
+    `${text ? `“${text}” is not a whole SSH public key` : 'No key was given'}. Give what a file like ~/.ssh/id_ed25519.pub holds.`,
+  privateKeyGiven: () =>
+    'That is a private key, which its owner must never share. Give the file beside it whose name ends in .pub.',
+  certificateGiven: () =>
+    'That is a certificate, or a key that signs them. Give the member’s own public key, from a file like id_ed25519.pub.',
+  weakKey: ({ kind }) => `A ${kind} key is too weak to be safe. ${MAKE_A_KEY}`,
+  keyTaken: ({ fingerprint, name }) => `The key ${fingerprint} is ${name}’s, and a key names one member.`,
+  keyOpensAccount: ({ fingerprint }) =>
+    `The key ${fingerprint} already opens the controller’s account, by a line in its authorized_keys that is not a member’s. Remove that line, or use another key.`,
+  keyIsLabyards: ({ fingerprint }) => `The key ${fingerprint} is Labyard’s own, and cannot be a member’s.`,
+  noSuchKey: ({ fingerprint, name }) => `${name} has no key ${fingerprint}.`,
+  tooManyKeys: ({ most }) => `A member can have at most ${most} keys. Remove one first.`,
+  keysNotWritten: ({ detail }) =>
+    `The change is saved, but the authorized_keys of the controller’s account could not be written (${detail}). A removed key is refused all the same, and a new one works once it is written. Labyard tries again each minute.`,
+  tooManyConnections: ({ most }) =>
+    `You have ${most} connections to the controller open, which is the limit for a member. Close one, and try again.`,
 }
 
 export const memberAuditEntries: Words<MemberAuditEntries> = {
   keyAdded: ({ name, fingerprint }) => `Added the key ${fingerprint} for ${name}.`,
+  keyRemoved: ({ name, fingerprint }) => `Removed the key ${fingerprint} of ${name}.`,
 }
