@@ -35,6 +35,10 @@ export type Saved = Omit<DownloadPlan, 'transfer'> & { folder: string }
 export interface Local {
   chooseKeyFile(): Promise<string | null>
   chooseFolder(): Promise<string | null>
+  /** An archive of Node.js. */
+  chooseRuntime(): Promise<string | null>
+  /** The page is granted no permission, that for the clipboard included. */
+  copy(text: string): Promise<void>
   /** A job file, or a script or a table, which `isPart` of a job. */
   openJobFile(only: 'table' | null): Promise<(Described & { isPart: boolean }) | null>
   /** Asks where to. The result is whether it was saved. */

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, join } from 'node:path'
-import { dialog, type BrowserWindow, type OpenDialogOptions } from 'electron'
+import { clipboard, dialog, type BrowserWindow, type OpenDialogOptions } from 'electron'
 import type { Client } from '../contract/api'
 import { CHANNELS, type Local } from '../contract/bridge'
 import { download } from '../folders/download'
@@ -33,6 +33,8 @@ export function localFor(window: BrowserWindow, client: Client): Local {
     chooseKeyFile: () =>
       choose({ defaultPath: join(homedir(), '.ssh'), properties: ['openFile', 'showHiddenFiles'] }),
     chooseFolder: () => choose({ properties: ['openDirectory', 'createDirectory'] }),
+    chooseRuntime: () => choose({ properties: ['openFile'] }),
+    copy: (text) => Promise.resolve(clipboard.writeText(text)),
     async openJobFile(only) {
       const file = await choose({ properties: ['openFile'] })
       return file === null ? null : openAny(client, file, only ? true : undefined)

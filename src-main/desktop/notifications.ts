@@ -2,10 +2,12 @@ import { Notification } from 'electron'
 import type { Client } from '../contract/api'
 import { inWords } from '../contract/words'
 import { alertInWords } from '../contract/words/en/alerts'
-import { popsUp, type Alert } from '../model/alerts'
+import { popsUp, type Alert, type DesktopChoice } from '../model/alerts'
 import { appIcon } from './icon'
 
 const MOST_KEPT = 100
+/** The lab's own choices are its admins'. */
+const MEMBERS_CHOICE: DesktopChoice = { jobs: 'all', othersJobs: false, nodes: false }
 
 function routeOf(alert: Alert): string {
   if ('member' in alert) return alert.kind === 'jobEnded' ? `/jobs/${alert.job.id}` : '/jobs'
@@ -22,12 +24,10 @@ export function showAlerts(client: Client, showScreen: (route: string) => void):
   const kept: Notification[] = []
 
   async function show(alert: Alert): Promise<void> {
-    const [{ desktop }, { adminName }] = await Promise.all([
-      client.call('alerts.get', {}),
-      client.call('settings.get', {}),
-    ])
-    if (!popsUp(alert, desktop, adminName)) return
-    const { title, body } = alertInWords(alert, inWords, adminName)
+    const { you } = await client.call('lab.status', {})
+    const choice = you.admin ? (await client.call('alerts.get', {})).desktop : MEMBERS_CHOICE
+    if (!popsUp(alert, choice, you.name)) return
+    const { title, body } = alertInWords(alert, inWords, you.name)
     const notification = new Notification({ title, body: withoutMarkup(body), icon: appIcon() })
     notification.on('click', () => showScreen(routeOf(alert)))
     notification.show()
@@ -35,6 +35,7 @@ export function showAlerts(client: Client, showScreen: (route: string) => void):
   }
 
   client.onEvent((event) => {
-    if (event.type === 'alert') void show(event.alert)
+    // The controller may have gone out of reach since, which the tray then says.
+    if (event.type === 'alert') show(event.alert).catch(() => {})
   })
 }

@@ -33,17 +33,21 @@ export function keepPresence(client: Client, showWindow: () => void): void {
   }
 
   async function refresh(): Promise<void> {
-    const [status, settings] = await Promise.all([
-      client.call('lab.status', {}),
-      client.call('settings.get', {}),
-    ])
-    show(desktopWords.summary(status))
-    stayAwake(settings.keepAwake === 'always' && status.waitingTasks > 0)
+    try {
+      const status = await client.call('lab.status', {})
+      show(desktopWords.summary(status))
+      const isNeeded = !status.station && status.waitingTasks > 0
+      stayAwake(isNeeded && (await client.call('settings.get', {})).keepAwake === 'always')
+    } catch {
+      show(desktopWords.outOfReach)
+      stayAwake(false)
+    }
   }
 
   client.onEvent(({ type }) => {
     if (type === 'changed') void refresh()
   })
   void refresh()
-  powerMonitor.on('resume', () => void client.call('nodes.retry', { hasSlept: true }))
+  // If this fails, broken connections are still found, only later.
+  powerMonitor.on('resume', () => void client.call('nodes.retry', { hasSlept: true }).catch(() => {}))
 }

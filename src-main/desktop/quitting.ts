@@ -1,8 +1,10 @@
 import { app, dialog, powerMonitor } from 'electron'
 import type { Client } from '../contract/api'
 import { desktopWords } from '../contract/words/en/desktop'
+import { controllerIsHere } from './whereabouts'
 
 async function adminAgrees(client: Client): Promise<boolean> {
+  if (!(await controllerIsHere(client))) return true
   // A controller that has stopped cannot say, and must not keep the app from quitting.
   const detail = await client.call('lab.status', {}).then(desktopWords.quitConsequences, () => '')
   if (!detail) return true
@@ -17,7 +19,7 @@ async function adminAgrees(client: Client): Promise<boolean> {
   return response === 0
 }
 
-/** While jobs are unfinished, quitting first says what becomes of them. */
+/** While jobs are unfinished and the controller runs here, quitting first says what becomes of them. */
 export function confirmQuitting(client: Client): void {
   let state: 'running' | 'asking' | 'agreed' = 'running'
   app.on('before-quit', (event) => {

@@ -2,13 +2,16 @@ import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, type IpcMainInvokeEvent } from 'electron'
 import { clientOver, outcomeOf } from '../contract/api'
 import { CHANNELS, type Local } from '../contract/bridge'
-import type { Session } from '../controller/controller'
-import type { Switchboard } from '../transports/switchboard'
+import type { Actor, Session } from '../controller/controller'
 import { appIcon } from './icon'
 import { localFor } from './local'
 
+interface Sessions {
+  openSession(actor: Actor): Session
+}
+
 /** Gives the window's own page, and no frame inside it, a session with the controller. */
-function bridge(window: BrowserWindow, controller: Switchboard): void {
+function bridge(window: BrowserWindow, controller: Sessions): void {
   const { webContents } = window
   let session: Session | undefined
   let local: Local | undefined
@@ -35,7 +38,7 @@ function bridge(window: BrowserWindow, controller: Switchboard): void {
   )
 }
 
-export function openWindow(controller: Switchboard): BrowserWindow {
+export function openWindow(controller: Sessions): BrowserWindow {
   const window = new BrowserWindow({
     ...{ width: 1280, height: 800, minWidth: 900, minHeight: 560 },
     title: 'Labyard',

@@ -12,6 +12,7 @@ export const desktopWords = {
   olderBackup: 'Show an older one',
   quitQuestion: 'Quit Labyard?',
   stillRunning: 'Labyard is still scheduling jobs. Open or quit it from the tray.',
+  outOfReach: 'The controller is out of reach',
   summary: ({ runningTasks, waitingTasks }: LabStatus) => `${runningTasks} running, ${waitingTasks} waiting`,
   quitConsequences: ({ runningTasks, waitingTasks }: LabStatus) =>
     [
