@@ -1,32 +1,45 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import { RouterView, useRoute } from 'vue-router'
+import EnrolmentBanner from '../enrolment/EnrolmentBanner.vue'
 import ArrivalQuestions from '../nodes/ArrivalQuestions.vue'
 import DataBanner from '../settings/DataBanner.vue'
+import AwayBanner from '../station/AwayBanner.vue'
+import AwayScreen from '../station/AwayScreen.vue'
+import StationBanners from '../station/StationBanners.vue'
 import LabBanners from './LabBanners.vue'
 import NavigationRail from './NavigationRail.vue'
 import RecoveryBanners from './RecoveryBanners.vue'
 import WelcomeScreen from './WelcomeScreen.vue'
 import { useLive } from './lab'
+import { useStanding } from './standing'
 
 const route = useRoute()
-const { data: settings } = useLive('settings.get', ['settings'])
-const { data: status } = useLive('lab.status', ['jobs', 'nodes', 'members'])
+const { status, isAdmin, isOwner } = useStanding()
+const isHere = computed(() => status.value?.station === null)
+const { data: settings } = useLive('settings.get', ['settings'], () => (isHere.value ? {} : null))
+// A controller that comes back to this computer must not blank the window while its settings are read.
+const isWelcomed = computed<boolean | undefined>((before) =>
+  status.value?.station ? true : (settings.value?.welcomed ?? before),
+)
 </script>
 
 <template>
-  <template v-if="settings && status">
-    <div v-if="settings.welcomed" class="shell">
-      <NavigationRail :status="status" />
-      <main>
-        <RecoveryBanners :status="status" />
-        <LabBanners :status="status" :settings="settings" />
-        <DataBanner />
-        <RouterView :key="route.path" />
-      </main>
-      <ArrivalQuestions />
-    </div>
-    <WelcomeScreen v-else :suggestion="settings.adminName" />
-  </template>
+  <AwayScreen v-if="!status" />
+  <div v-else-if="isWelcomed" class="shell">
+    <NavigationRail :status="status" />
+    <main>
+      <AwayBanner />
+      <StationBanners />
+      <RecoveryBanners :status="status" />
+      <LabBanners :status="status" :settings="settings" />
+      <DataBanner v-if="isAdmin" />
+      <EnrolmentBanner v-if="!isOwner" />
+      <RouterView :key="route.path" />
+    </main>
+    <ArrivalQuestions />
+  </div>
+  <WelcomeScreen v-else-if="settings" :suggestion="settings.adminName" />
 </template>
 
 <style scoped>

@@ -34,6 +34,12 @@ const screens = {
     <footer class="muted">
       <div>{{ t('app.nodesReady', { ready: status.readyNodes, all: status.nodes }) }}</div>
       <div>{{ t('app.tasks', { running: status.runningTasks, waiting: status.waitingTasks }) }}</div>
+      <div class="where">
+        {{ status.station ? t('station.runsOn', { node: status.station.node }) : t('station.runsHere') }}
+      </div>
+      <div v-if="!status.you.isOwner">
+        {{ t('membership.youAre', { name: status.you.name }) }}
+      </div>
     </footer>
   </nav>
 </template>
@@ -81,5 +87,9 @@ footer {
   margin-top: auto;
   padding: 0 10px;
   font-size: 12px;
+  overflow-wrap: anywhere;
+}
+.where {
+  margin-top: 8px;
 }
 </style>

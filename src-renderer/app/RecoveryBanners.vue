@@ -16,7 +16,7 @@ const dialog = ref<'takeOver' | 'release' | 'members'>()
   <div v-if="status.superseded" class="banner warning" role="alert">
     <OctagonPause />
     <span class="grow">{{ t('recovery.superseded') }}</span>
-    <button @click="dialog = 'takeOver'">{{ t('recovery.takeOver.button') }}</button>
+    <button v-if="status.you.admin" @click="dialog = 'takeOver'">{{ t('recovery.takeOver.button') }}</button>
   </div>
   <div v-else-if="status.recovery" class="banner warning" role="alert">
     <History />
@@ -28,9 +28,9 @@ const dialog = ref<'takeOver' | 'release' | 'members'>()
       }}
       {{ say(notice('recovering', { nodes: status.recovery.unheard })) }}
     </span>
-    <button @click="dialog = 'release'">{{ t('recovery.release.button') }}</button>
+    <button v-if="status.you.admin" @click="dialog = 'release'">{{ t('recovery.release.button') }}</button>
   </div>
-  <div v-if="status.unconfirmedMembers > 0" class="banner warning" role="alert">
+  <div v-if="status.you.admin && status.unconfirmedMembers > 0" class="banner warning" role="alert">
     <UserCheck />
     <span class="grow">{{ t('recovery.unconfirmed', status.unconfirmedMembers) }}</span>
     <button @click="dialog = 'members'">{{ t('recovery.members.button') }}</button>

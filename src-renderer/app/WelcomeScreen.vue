@@ -3,6 +3,7 @@ import { ref } from 'vue'
 import logo from '../../resources/icon.svg'
 import ActionForm from '../parts/ActionForm.vue'
 import TextField from '../parts/TextField.vue'
+import JoinForm from '../station/JoinForm.vue'
 import { useAction } from './action'
 import { t } from './i18n'
 import { lab } from './lab'
@@ -17,28 +18,40 @@ const action = useAction()
     <img :src="logo" alt="" />
     <h1>{{ t('welcome.title') }}</h1>
     <p class="muted">{{ t('welcome.lead') }}</p>
-    <ActionForm :action="action" :work="() => lab.call('settings.update', { adminName })">
-      <TextField
-        v-model="adminName"
-        name="adminName"
-        :label="t('settings.name')"
-        :hint="t('settings.nameHint')"
-        autofocus
-      />
-      <template #buttons>
-        <button class="primary">{{ t('welcome.continue') }}</button>
-      </template>
-    </ActionForm>
+    <div class="columns">
+      <ActionForm :action="action" :work="() => lab.call('settings.update', { adminName })">
+        <h2>{{ t('welcome.start') }}</h2>
+        <TextField
+          v-model="adminName"
+          name="adminName"
+          :label="t('settings.name')"
+          :hint="t('settings.nameHint')"
+          autofocus
+        />
+        <template #buttons>
+          <button class="primary">{{ t('welcome.continue') }}</button>
+        </template>
+      </ActionForm>
+      <JoinForm />
+    </div>
   </main>
 </template>
 
 <style scoped>
 main {
-  width: 420px;
-  margin: 16vh auto 0;
+  width: 780px;
+  margin: 12vh auto 20px;
   padding: 28px;
 }
 img {
   width: 48px;
+}
+.columns {
+  gap: 28px;
+  margin-top: 12px;
+}
+.columns > :last-child {
+  padding-left: 28px;
+  border-left: 1px solid var(--line);
 }
 </style>

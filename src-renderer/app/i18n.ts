@@ -1,8 +1,10 @@
 import { createI18n, type MessageContext } from 'vue-i18n'
 import { english } from '../../src-main/contract/words'
+import { enrolmentStatement } from '../../src-main/contract/words/en/enrolment'
 import { fileStateWords, retentionInWords } from '../../src-main/contract/words/en/files'
 import { questionInWords, stepWords } from '../../src-main/contract/words/en/nodes'
 import { protectionInWords } from '../../src-main/contract/words/en/protections'
+import { moveStepWords } from '../../src-main/contract/words/en/station'
 import type { Protection } from '../../src-main/model/protections'
 import type { Notice } from '../../src-main/model/notices'
 import type { Question } from '../../src-main/model/onboarding'
@@ -19,6 +21,8 @@ const shared = {
   ),
   question: ({ named }: MessageContext) => questionInWords(named('question') as Question),
   steps: stepWords,
+  moveSteps: moveStepWords,
+  enrolmentStatement: ({ named }: MessageContext) => enrolmentStatement(named('owner') as string),
   fileStates: fileStateWords,
   retention: ({ named }: MessageContext) => retentionInWords(named('rule') as Retention),
   protection: Object.fromEntries(

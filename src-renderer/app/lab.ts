@@ -16,11 +16,11 @@ export const lab = clientOver({
   onEvent: (listener) => window.labyard.onEvent(listener),
 })
 
-/** The answer to a call, asked for again whenever its input or one of its topics changes. */
+/** The answer to a call, asked for again whenever its input or one of its topics changes. A null input asks nothing. */
 export function useLive<M extends Method>(
   method: M,
   topics: Topic[],
-  input: () => Input<M> = () => ({}) as Input<M>,
+  input: () => Input<M> | null = () => ({}) as Input<M>,
 ): {
   data: ShallowRef<Result<M> | undefined>
   problem: ShallowRef<Problem | undefined>
@@ -29,6 +29,7 @@ export function useLive<M extends Method>(
   const data = shallowRef<Result<M>>()
   const problem = shallowRef<Problem>()
   let requests = 0
+  let wasAway = false
 
   async function refresh(): Promise<void> {
     // One call is under way at a time, and it is made again if anything changed meanwhile.
@@ -36,10 +37,15 @@ export function useLive<M extends Method>(
     for (let answered = 0; answered < requests;) {
       answered = requests
       try {
-        data.value = await lab.call(method, input())
+        const asked = input()
+        data.value = asked ? await lab.call(method, asked) : undefined
         problem.value = undefined
+        wasAway = false
       } catch (error) {
-        problem.value = problemOf(error)
+        const refusal = problemOf(error)
+        wasAway = refusal.code === 'controllerAway'
+        // One banner says so for the whole window, over the last answers.
+        problem.value = wasAway ? undefined : refusal
       }
     }
     requests = 0
@@ -48,7 +54,8 @@ export function useLive<M extends Method>(
   watch(input, refresh, { immediate: true })
   onScopeDispose(
     lab.onEvent((event) => {
-      if (event.type === 'changed' && event.topics.some((topic) => topics.includes(topic))) void refresh()
+      if (event.type !== 'changed') return
+      if (wasAway || event.topics.some((topic) => topics.includes(topic))) void refresh()
     }),
   )
   return { data, problem, refresh }

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { Download, File, Folder, RefreshCw } from '@lucide/vue'
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 import type { JobDetail, TaskView } from '../../src-main/contract/job-views'
 import { exactPattern } from '../../src-main/model/placeholders'
 import { hasFolders } from '../../src-main/model/retention'
 import { formatBytes } from '../../src-main/model/units'
 import { formatMoment, t } from '../app/i18n'
 import { useLive } from '../app/lab'
+import { useStanding } from '../app/standing'
 import ProblemNote from '../parts/ProblemNote.vue'
 
 const { job, task, attempt } = defineProps<{ job: JobDetail; task: TaskView; attempt: number }>()
@@ -14,12 +15,16 @@ defineEmits<{ download: [only: string[]] }>()
 const SHOWN = 500
 const inside = ref<string[]>([])
 const { data: rule } = useLive('retention.get', ['settings'])
+const { isAdmin, ownName } = useStanding()
+const mayBrowse = computed(() => isAdmin.value || job.runsAs === ownName.value)
 const [id, name] = [job.id, task.name]
 const {
   data: listing,
   problem,
   refresh,
-} = useLive('files.list', [], () => ({ id, task: name, attempt, path: inside.value.join('/') }))
+} = useLive('files.list', [], () =>
+  mayBrowse.value ? { id, task: name, attempt, path: inside.value.join('/') } : null,
+)
 </script>
 
 <template>
@@ -28,7 +33,7 @@ const {
       <h2>{{ t('files.title') }}</h2>
       <div class="grow">
         <button
-          v-for="(part, depth) in [t('terms.workdir'), ...inside]"
+          v-for="(part, depth) in mayBrowse ? [t('terms.workdir'), ...inside] : []"
           :key="depth"
           class="plain"
           :disabled="depth === inside.length"
@@ -37,10 +42,11 @@ const {
           {{ part }} /
         </button>
       </div>
-      <button @click="refresh"><RefreshCw />{{ t('files.refresh') }}</button>
+      <button v-if="mayBrowse" @click="refresh"><RefreshCw />{{ t('files.refresh') }}</button>
       <slot />
     </div>
     <p v-if="!hasFolders(job.files)" class="muted">{{ t(`fileStates.${job.files}`) }}</p>
+    <p v-else-if="!mayBrowse" class="muted">{{ t('files.othersAccount', { member: job.runsAs }) }}</p>
     <ProblemNote v-else-if="problem" :problem="problem" />
     <p v-else-if="listing?.entries.length === 0" class="muted">{{ t('files.none') }}</p>
     <div v-if="listing?.entries.length && !problem" class="scrolls">

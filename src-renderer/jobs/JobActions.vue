@@ -13,7 +13,7 @@ import { draft, draftOf } from '../submit/draft'
 import ChangeJobDialog from './ChangeJobDialog.vue'
 import ResizeDialog from './ResizeDialog.vue'
 
-const { job } = defineProps<{ job: JobDetail; task: TaskView; action: Action }>()
+const { job } = defineProps<{ job: JobDetail; task: TaskView; action: Action; mayManage: boolean }>()
 const { id } = job
 const router = useRouter()
 const dialog = ref<'cancel' | 'change' | 'resize'>()
@@ -39,7 +39,7 @@ async function edit(what: 'itself' | 'copy'): Promise<void> {
 </script>
 
 <template>
-  <template v-if="!job.endedAt">
+  <template v-if="mayManage && !job.endedAt">
     <button v-if="job.held" @click="action.run(() => call('jobs.release'))">
       <Play />{{ t('jobs.release') }}
     </button>
@@ -58,9 +58,11 @@ async function edit(what: 'itself' | 'copy'): Promise<void> {
     <RotateCcw />{{ t('jobs.rerun') }}
   </button>
   <button v-if="job.spec" @click="action.run(() => edit('copy'))"><Copy />{{ t('jobs.editCopy') }}</button>
-  <button v-if="job.endedAt" @click="action.run(runAgain)"><RotateCw />{{ t('jobs.runAgain') }}</button>
+  <button v-if="job.endedAt && job.spec" @click="action.run(runAgain)">
+    <RotateCw />{{ t('jobs.runAgain') }}
+  </button>
   <button
-    v-else
+    v-if="mayManage && !job.endedAt"
     class="danger"
     :disabled="job.cancelRequested"
     @click="job.startedAt ? (dialog = 'cancel') : action.run(() => call('jobs.cancel'))"

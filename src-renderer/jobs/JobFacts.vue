@@ -55,6 +55,10 @@ const facts = computed(() => {
     ...(environment && { [environment.kind]: environment.name }),
     queue: job.queue,
     member: job.member,
+    runsAs: t(task.account ? 'jobs.accountNamed' : 'jobs.accountOf', {
+      member: job.runsAs,
+      account: task.account,
+    }),
     priority: job.priority || null,
     restartable: t(`queueChoices.${job.restartable}`),
     placement: (place && (preferred ? t('jobs.preferred', { place }) : place)) || null,

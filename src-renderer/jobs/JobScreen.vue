@@ -17,10 +17,12 @@ import JobActions from './JobActions.vue'
 import JobFacts from './JobFacts.vue'
 import JobProgress from './JobProgress.vue'
 import LogView from './log/LogView.vue'
+import { useManages } from './rights'
 import TaskGrid from './TaskGrid.vue'
 
 const { id } = defineProps<{ id: number }>()
 const action = useAction()
+const manages = useManages()
 const chosenTask = ref<string>()
 const { data: job, problem } = useLive('jobs.show', ['jobs', 'nodes', 'queues'], () => ({
   id,
@@ -69,7 +71,7 @@ async function download(part?: Pick<DownloadRequest, 'task' | 'attempt' | 'only'
       </div>
       <div class="row wrap">
         <button v-if="hasOutputs" @click="download()"><Download />{{ t('files.download') }}</button>
-        <JobActions :job="job" :task="task" :action="action" />
+        <JobActions :job="job" :task="task" :action="action" :may-manage="manages(job)" />
       </div>
     </header>
     <ProblemNote :problem="action.problem" />
@@ -103,6 +105,7 @@ async function download(part?: Pick<DownloadRequest, 'task' | 'attempt' | 'only'
     <ProblemNote v-if="task.state === 'failed'" :problem="task.ending" />
     <p v-else-if="task.state === 'waiting' && task.ending" class="banner">{{ say(task.ending) }}</p>
     <JobFacts v-if="!logFirst" :job="job" :task="task" />
+    <p v-if="!job.spec" class="muted">{{ t('jobs.private', { member: job.member }) }}</p>
     <p v-if="earlier?.ending" class="banner">
       {{ t('jobs.attemptOn', { number: attempt, node: earlier.node }) }} {{ say(earlier.ending) }}
     </p>

@@ -3,18 +3,22 @@ import { refDebounced } from '@vueuse/core'
 import { computed, reactive, ref, watch } from 'vue'
 import { RouterLink, useRoute, useRouter } from 'vue-router'
 import { JOB_STATES } from '../../src-main/model/job'
-import { optional } from '../app/action'
+import { optional, useAction } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
+import ProblemNote from '../parts/ProblemNote.vue'
 import BulkBar from './BulkBar.vue'
 import JobFilters from './JobFilters.vue'
 import JobsTable from './JobsTable.vue'
+import { useManages } from './rights'
 
 const PAGE = 50
 const MOST_SELECTED = 10_000
 const TYPING_PAUSE_MS = 200
 const route = useRoute()
 const router = useRouter()
+const manages = useManages()
+const selecting = useAction()
 const shown = computed(() => JOB_STATES.find((state) => state === route.query.show))
 const inAddress = (key: string) => String(route.query[key] ?? '')
 const typed = reactive({
@@ -60,9 +64,8 @@ const jobs = computed(() => data.value?.slice(0, PAGE))
 const nextStart = computed(() => (data.value?.[PAGE] ? jobs.value?.at(-1)?.id : undefined))
 
 async function selectAll(): Promise<void> {
-  selected.value = (await lab.call('jobs.list', { ...filter.value, limit: MOST_SELECTED })).map(
-    ({ id }) => id,
-  )
+  const all = await lab.call('jobs.list', { ...filter.value, limit: MOST_SELECTED })
+  selected.value = all.filter(manages).map(({ id }) => id)
 }
 </script>
 
@@ -81,11 +84,14 @@ async function selectAll(): Promise<void> {
   </div>
   <JobFilters v-if="jobs?.length || isFiltered || typed.text" :model-value="typed" />
   <BulkBar v-if="selected.length > 0" :ids="selected">
-    <button v-if="nextStart || pageStarts.length > 0" class="plain" @click="selectAll">
+    <button v-if="nextStart || pageStarts.length > 0" class="plain" @click="selecting.run(selectAll)">
       {{ t('jobs.selectAll') }}
     </button>
   </BulkBar>
-  <div v-if="jobs?.length" class="panel"><JobsTable v-model:selected="selected" :jobs="jobs" /></div>
+  <ProblemNote :problem="selecting.problem" />
+  <div v-if="jobs?.length" class="panel">
+    <JobsTable v-model:selected="selected" :jobs="jobs" :is-selectable="manages" />
+  </div>
   <div v-else-if="jobs" class="panel stack empty">
     <p class="muted">{{ t(isFiltered ? 'jobs.noneMatch' : 'jobs.none') }}</p>
     <RouterLink v-if="!isFiltered" to="/submit" class="button primary">{{

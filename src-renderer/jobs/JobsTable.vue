@@ -10,12 +10,15 @@ import TableHead from '../parts/TableHead.vue'
 import WarningNote from '../parts/WarningNote.vue'
 import JobProgress from './JobProgress.vue'
 
-const { jobs } = defineProps<{ jobs: JobSummary[] }>()
+const { jobs, isSelectable } = defineProps<{
+  jobs: JobSummary[]
+  isSelectable?: (job: JobSummary) => boolean
+}>()
 const selected = defineModel<number[]>('selected')
+const selectable = computed(() => jobs.filter((job) => isSelectable?.(job)).map(({ id }) => id))
 const isPageSelected = computed({
-  get: () => jobs.every(({ id }) => selected.value?.includes(id)),
-  set: (all) =>
-    (selected.value = all ? [...new Set([...(selected.value ?? []), ...jobs.map(({ id }) => id)])] : []),
+  get: () => selectable.value.length > 0 && selectable.value.every((id) => selected.value?.includes(id)),
+  set: (all) => (selected.value = all ? [...new Set([...(selected.value ?? []), ...selectable.value])] : []),
 })
 const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'submitted', 'ranFor']
 </script>
@@ -24,12 +27,18 @@ const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'su
   <table>
     <TableHead :terms="COLUMNS"
       ><th v-if="selected">
-        <input v-model="isPageSelected" type="checkbox" :aria-label="t('jobs.selectPage')" /></th
+        <input
+          v-model="isPageSelected"
+          type="checkbox"
+          :disabled="selectable.length === 0"
+          :aria-label="t('jobs.selectPage')"
+        /></th
     ></TableHead>
     <tbody>
       <tr v-for="job in jobs" :key="job.id">
         <td v-if="selected">
           <input
+            v-if="selectable.includes(job.id)"
             v-model="selected"
             type="checkbox"
             :value="job.id"
@@ -38,7 +47,9 @@ const COLUMNS = ['id', 'job', 'state', 'member', 'queue', 'node', 'request', 'su
         </td>
         <td class="muted">{{ job.id }}</td>
         <td class="wide">
-          <RouterLink :to="`/jobs/${job.id}`" class="clip" :title="job.name">{{ job.name }}</RouterLink>
+          <RouterLink :to="`/jobs/${job.id}`" class="clip" :title="job.name">{{
+            job.name || t('jobs.numbered', { id: job.id })
+          }}</RouterLink>
           <JobProgress :job="job" />
           <small v-if="job.waiting" class="muted">{{ say(job.waiting) }}</small>
           <small v-else-if="job.cancelRequested && !job.endedAt" class="muted">{{

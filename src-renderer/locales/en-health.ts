@@ -1,7 +1,6 @@
 export default {
   health: {
     checkAgain: 'Check again',
-    copied: 'Copied',
     copy: 'Copy command',
     tryLogout: 'Try a logout',
     tryingLogout:

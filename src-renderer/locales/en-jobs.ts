@@ -36,6 +36,9 @@ export default {
     newer: 'Newer',
     older: 'Older',
     numbered: 'Job {id}',
+    accountOf: '{member}’s account',
+    accountNamed: '{member}’s account ({account})',
+    private: 'Only {member} and the lab’s admins can see this job’s command, log and files.',
     editCopy: 'Edit a copy',
     change: 'Queue or priority',
     resize: 'Resize',
@@ -67,6 +70,7 @@ export default {
       tasks: 'Sweep, stages or driver',
       when: 'Dependencies, a later start and retries',
       where: 'Name, member, priority, nodes and rates',
+      whereOwn: 'Name, priority, nodes and rates',
     },
     editing: 'Edit job {id}',
     saveChanges: 'Save changes',
@@ -142,6 +146,9 @@ export default {
     restartableHint:
       'It may be stopped and started again from the beginning, so it can use room that others may want back.',
     byRules: 'As the rules say',
+    forAnother: 'It runs under your account. Only the access, limits and accounting are {member}’s.',
+    editsAnothers:
+      'Once you change it, it runs under your account. Only the access, limits and accounting stay {member}’s.',
     myself: 'Myself',
     browse: 'Browse…',
     chooseFolder: 'Choose a working folder',
@@ -165,6 +172,8 @@ export default {
     emptyTasks: 'One task gave none. | {n} tasks gave none.',
     unfinished: 'The job has not ended, so more may follow.',
     overwrite: 'Overwrite',
+    othersAccount:
+      'It runs under {member}’s account, so you cannot browse its folder. You can download its declared outputs.',
     ownFolder: 'This folder is yours, and Labyard never deletes anything in it.',
     delete: 'Delete files',
     deleteQuestion: 'Delete the files of job {id}? | Delete the files of {count} jobs?',

@@ -17,6 +17,7 @@ export default {
   },
   nodes: {
     title: 'Nodes',
+    noneYet: 'The lab has no nodes yet. An admin adds them.',
     target: 'Add a machine',
     targetHint: 'An address, an alias from your SSH configuration, or an ssh line with -p, -l, -i or -J.',
     add: 'Add',

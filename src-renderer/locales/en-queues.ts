@@ -233,18 +233,4 @@ export default {
     runningJobs: '{most} jobs running.',
     activeTasks: '{most} active tasks.',
   },
-  members: {
-    title: 'Members',
-    add: 'Add a member',
-    addGroup: 'Add a group',
-    groupsHint: 'Separated by commas. The first is the primary one.',
-    admin: 'Admin',
-    adminHint: 'May change anything in the lab, and see every job.',
-    canGet: 'Where they can submit, and what they can get',
-    onLabel: '{queue}, label {label}',
-    noAccess: 'No queue lets them in yet.',
-    remove: 'Remove member',
-    removeLead: 'They are struck from every queue’s lists and rules. The history of their jobs stays.',
-    removeGroupLead: 'Its members stay, but lose whatever access they had through it.',
-  },
 }

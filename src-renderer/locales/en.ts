@@ -3,9 +3,11 @@ import alerts from './en-alerts'
 import data from './en-data'
 import health from './en-health'
 import logs from './en-logs'
+import members from './en-members'
 import nodes from './en-nodes'
 import queues from './en-queues'
 import recovery from './en-recovery'
+import station from './en-station'
 import use from './en-use'
 
 export default {
@@ -14,14 +16,18 @@ export default {
   ...data,
   ...health,
   ...logs,
+  ...members,
   ...nodes,
   ...queues,
   ...recovery,
+  ...station,
   ...use,
   app: {
     name: 'Labyard',
     cancel: 'Cancel',
     close: 'Close',
+    copy: 'Copy',
+    copied: 'Copied',
     stop: 'Stop',
     save: 'Save',
     saved: 'Saved',
@@ -37,6 +43,7 @@ export default {
   welcome: {
     title: 'Welcome to Labyard',
     lead: 'Add your lab’s Linux machines, submit jobs, and each job runs where there is room for it.',
+    start: 'Start a lab',
     continue: 'Continue',
   },
   terms: {
@@ -47,6 +54,9 @@ export default {
     attached: 'Attached folder',
     conda: 'Conda environment',
     driver: 'Driver',
+    enrolledOn: 'Enrolled on',
+    keys: 'Keys',
+    runsAs: 'Runs under',
     indexes: 'Indexes',
     outputs: 'Outputs',
     parameters: 'Parameters',
@@ -157,5 +167,6 @@ export default {
       'Running jobs carry on while it sleeps, but waiting ones do not start. Closing a laptop’s lid may still put it to sleep.',
     awakeChoices: { ask: 'Ask me', always: 'Keep it awake', never: 'Let it sleep' },
     dataFolder: 'Data folder',
+    dataFolderOn: 'Data folder on {node}',
   },
 }

@@ -7,17 +7,20 @@ import { strongestGrant } from '../../src-main/model/queues/access'
 import { memberCeiling } from '../../src-main/model/queues/ceiling'
 import { resolveShares } from '../../src-main/model/queues/shares'
 import { isLeaf, listQueues, mayAskFor } from '../../src-main/model/queues/tree'
+import { optional } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import CheckField from '../parts/CheckField.vue'
 import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import GrantNote from '../parts/GrantNote.vue'
 import TextField from '../parts/TextField.vue'
+import MemberKeys from './MemberKeys.vue'
+import PublicKeyField from './PublicKeyField.vue'
 
-const { member } = defineProps<{ member: Member }>()
+const { member } = defineProps<{ member: Member; isOwner: boolean }>()
 defineEmits<{ close: [] }>()
 const { data: inForce } = useLive('queues.plan', ['queues', 'offers'])
-const typed = reactive({ name: member.name, groups: member.groups.join(', '), admin: member.admin })
+const typed = reactive({ name: member.name, groups: member.groups.join(', '), admin: member.admin, keys: '' })
 const removing = ref(false)
 const edited = computed(() => ({ name: member.name, groups: splitList(typed.groups), admin: typed.admin }))
 
@@ -38,7 +41,12 @@ const access = computed(() => {
   )
 })
 
-const save = () => lab.call('members.update', { ...edited.value, newName: typed.name })
+async function save(): Promise<void> {
+  const keys = optional(typed.keys)
+  if (keys) await lab.call('members.addKeys', { name: member.name, keys })
+  typed.keys = ''
+  await lab.call('members.update', { ...edited.value, newName: typed.name })
+}
 </script>
 
 <template>
@@ -46,10 +54,14 @@ const save = () => lab.call('members.update', { ...edited.value, newName: typed.
     v-if="removing"
     :title="t('nodes.removeQuestion', { name: member.name })"
     :confirm="t('nodes.remove')"
-    :work="() => lab.call('members.remove', { name: member.name })"
+    :work="() => lab.call('members.remove', { name: member.name, cancelJobs: true })"
     @close="$emit('close')"
   >
-    <p>{{ t('members.removeLead') }}</p>
+    <ul class="points">
+      <li v-for="each in ['access', 'enrolment', 'jobs', 'lists']" :key="each">
+        {{ t(`members.removal.${each}`) }}
+      </li>
+    </ul>
   </ConfirmDialog>
   <ConfirmDialog v-else :title="member.name" :confirm="t('app.save')" :work="save" @close="$emit('close')">
     <div class="columns">
@@ -62,13 +74,17 @@ const save = () => lab.call('members.update', { ...edited.value, newName: typed.
       />
     </div>
     <CheckField v-model="typed.admin" :label="t('members.admin')" :hint="t('members.adminHint')" />
+    <template v-if="!isOwner">
+      <MemberKeys :member="member" />
+      <PublicKeyField v-model="typed.keys" :label="t('members.addKey')" />
+    </template>
     <h3>{{ t('members.canGet') }}</h3>
     <div class="stack scrolls">
       <GrantNote v-for="entry in access" :key="entry.subject" v-bind="entry" />
       <p v-if="access.length === 0" class="muted">{{ t('members.noAccess') }}</p>
     </div>
     <template #more
-      ><button type="button" class="danger" @click="removing = true">
+      ><button v-if="!isOwner" type="button" class="danger" @click="removing = true">
         {{ t('members.remove') }}
       </button></template
     >

@@ -8,10 +8,10 @@ import { parsePort } from '../../src-main/model/onboarding'
 import { parseTargetList } from '../../src-main/model/target-list'
 import { optional, useAction } from '../app/action'
 import { t } from '../app/i18n'
-import { useLive } from '../app/lab'
-import { local } from '../app/local'
+import { useStanding } from '../app/standing'
 import ActionForm from '../parts/ActionForm.vue'
 import CheckField from '../parts/CheckField.vue'
+import KeyFileField from '../parts/KeyFileField.vue'
 import TextField from '../parts/TextField.vue'
 import ArrivalList from './ArrivalList.vue'
 import HostPicker from './HostPicker.vue'
@@ -21,7 +21,7 @@ import { targetsOrNone, useArrivals } from './arrivals'
 const action = useAction()
 const router = useRouter()
 const { arrivals, shown } = useArrivals()
-const { data: status } = useLive('lab.status', ['nodes'])
+const { status } = useStanding()
 const typed = reactive({
   target: '',
   port: '',
@@ -54,10 +54,6 @@ async function add(targets: (string | null)[]): Promise<void> {
   if (targets.length === 1 && first?.problem) throw Refusal.of(first.problem)
   // The rest usually holds for the next machine too.
   Object.assign(typed, { target: '', name: '' })
-}
-
-async function chooseKeyFile(): Promise<void> {
-  typed.keyFile = (await local('chooseKeyFile')) ?? typed.keyFile
 }
 </script>
 
@@ -111,14 +107,7 @@ async function chooseKeyFile(): Promise<void> {
             :placeholder="DEFAULT_FOLDER"
           />
         </div>
-        <TextField
-          v-model="typed.keyFile"
-          name="keyFile"
-          :label="t('nodes.keyFile')"
-          :placeholder="t('nodes.usualKeys')"
-        >
-          <button type="button" @click="chooseKeyFile">{{ t('submit.browse') }}</button>
-        </TextField>
+        <KeyFileField v-model="typed.keyFile" />
         <TextField
           v-model="typed.sshConfig"
           name="sshConfig"

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { CircleCheck, CircleMinus, CircleX } from '@lucide/vue'
+import { CircleMinus } from '@lucide/vue'
 import { computed } from 'vue'
 import type { Arrival } from '../../src-main/contract/arrivals'
 import { say, t } from '../app/i18n'
+import OutcomeNote from '../parts/OutcomeNote.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import WarningNote from '../parts/WarningNote.vue'
 import OnboardingSteps from './OnboardingSteps.vue'
@@ -51,14 +52,12 @@ const summary = computed(() => {
             <p v-if="each.state === 'present'" class="row muted">
               <CircleMinus />{{ t('nodes.isPresent', { name: each.name }) }}
             </p>
-            <p v-else-if="each.name" class="row done">
-              <CircleCheck />{{ t('nodes.added', { name: each.name }) }}
-            </p>
-            <p v-else-if="each.problem" class="row failed">
-              <CircleX /><span class="grow"
-                >{{ each.step && `${t(`steps.${each.step}`)}: ` }}{{ say(each.problem) }}</span
-              >
-            </p>
+            <OutcomeNote v-else-if="each.name" is-good>{{
+              t('nodes.added', { name: each.name })
+            }}</OutcomeNote>
+            <OutcomeNote v-else-if="each.problem" :is-good="false"
+              >{{ each.step && `${t(`steps.${each.step}`)}: ` }}{{ say(each.problem) }}</OutcomeNote
+            >
             <p v-else-if="each.question || !each.step" class="muted">
               {{ t(each.question ? 'nodes.needsAnswer' : 'nodes.inLine') }}
             </p>
@@ -101,11 +100,5 @@ th {
 }
 td > button {
   padding-block: 0;
-}
-.done {
-  color: var(--good);
-}
-.failed {
-  color: var(--danger);
 }
 </style>

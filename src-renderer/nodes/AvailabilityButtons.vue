@@ -6,11 +6,13 @@ import { parseDuration } from '../../src-main/model/units'
 import type { Action } from '../app/action'
 import { t } from '../app/i18n'
 import { lab } from '../app/lab'
+import { useStanding } from '../app/standing'
 import CheckField from '../parts/CheckField.vue'
 import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import TextField from '../parts/TextField.vue'
 
 const { node } = defineProps<{ node: NodeDetail; action: Action }>()
+const { isAdmin } = useStanding()
 const dialog = ref<'takeBack' | 'drain'>()
 const [time, move] = [ref('4h'), ref(false)]
 const restartable = computed(() => node.tasks.filter((task) => task.restartable).length)
@@ -28,7 +30,9 @@ const resume = () => lab.call('nodes.resume', { name: node.name })
     <Play />{{ t('nodes.resume') }}
   </button>
   <button @click="dialog = 'takeBack'"><Hand />{{ t('nodes.takeBack') }}</button>
-  <button v-if="!has('draining')" @click="dialog = 'drain'"><Wrench />{{ t('nodes.drain') }}</button>
+  <button v-if="isAdmin && !has('draining')" @click="dialog = 'drain'">
+    <Wrench />{{ t('nodes.drain') }}
+  </button>
 
   <ConfirmDialog
     v-if="dialog === 'takeBack'"

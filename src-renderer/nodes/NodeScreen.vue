@@ -4,12 +4,14 @@ import { ref } from 'vue'
 import { useAction } from '../app/action'
 import { say, t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
+import { useStanding } from '../app/standing'
 import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import RoomBar from '../parts/RoomBar.vue'
 import StateBadge from '../parts/StateBadge.vue'
 import HistoryCharts from '../use/HistoryCharts.vue'
 import AvailabilityButtons from './AvailabilityButtons.vue'
+import NodeAccounts from './NodeAccounts.vue'
 import NodeCards from './NodeCards.vue'
 import NodeProtections from './NodeProtections.vue'
 import NodeReadings from './NodeReadings.vue'
@@ -25,6 +27,7 @@ import { useConversation } from './conversation'
 const INTENDED = ['draining', 'takenBack', 'workingHours']
 const { name } = defineProps<{ name: string }>()
 const { data: node, problem } = useLive('nodes.show', ['nodes', 'jobs'], () => ({ name }))
+const { isAdmin, ownName, station } = useStanding()
 const action = useAction()
 const conversation = useConversation()
 const dialog = ref<'lost' | 'remove' | 'strays'>()
@@ -42,14 +45,14 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       <span class="grow muted clip" :title="node.fingerprint ?? undefined">{{
         node.address ?? t('nodes.thisComputer')
       }}</span>
-      <template v-if="node.state === 'unreachable'">
+      <template v-if="isAdmin && node.state === 'unreachable'">
         <button :disabled="action.busy" @click="action.run(reconnect)">{{ t('nodes.reconnect') }}</button>
         <button v-if="node.problem?.code !== 'declaredLost'" class="danger" @click="dialog = 'lost'">
           {{ t('nodes.declareLost') }}
         </button>
       </template>
-      <AvailabilityButtons :node="node" :action="action" />
-      <button class="danger" @click="dialog = 'remove'">{{ t('nodes.remove') }}</button>
+      <AvailabilityButtons v-if="isAdmin || node.settings.owner === ownName" :node="node" :action="action" />
+      <button v-if="isAdmin" class="danger" @click="dialog = 'remove'">{{ t('nodes.remove') }}</button>
     </header>
     <ProblemNote v-if="node.problem && action.problem" :problem="action.problem" />
     <template v-for="each in node.problems" v-else :key="each.code">
@@ -82,7 +85,7 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       <div class="row">
         <h2 class="grow">{{ t('terms.gpus') }}</h2>
         <button
-          v-if="node.reading?.gpuProblem"
+          v-if="isAdmin && node.reading?.gpuProblem"
           :title="t('cards.forgetHint')"
           @click="action.run(() => lab.call('nodes.forgetGpus', { name }))"
         >
@@ -100,14 +103,19 @@ const reconnect = () => lab.call('nodes.reconnect', { name, ...conversation.inpu
       <NodeTasks :tasks="node.tasks" />
     </section>
     <HistoryCharts class="panel" :of="{ node: name }" />
-    <section class="panel stack">
+    <NodeAccounts v-if="station || node.sharedAccount || node.enrolments.length > 0" :node="node" />
+    <section v-if="isAdmin" class="panel stack">
       <h2>{{ t('nodes.offer') }}</h2>
       <OfferForm :node="node" />
     </section>
     <section v-if="node.protections.length > 0" class="panel stack">
       <div class="row">
         <h2 class="grow">{{ t('nodes.protections') }}</h2>
-        <button v-if="node.reading?.abilities.logout" :disabled="logoutTrial.busy" @click="checkLogout">
+        <button
+          v-if="isAdmin && node.reading?.abilities.logout"
+          :disabled="logoutTrial.busy"
+          @click="checkLogout"
+        >
           {{ t('health.tryLogout') }}
         </button>
       </div>

@@ -21,7 +21,7 @@ defineProps<{ tasks: NodeDetail['tasks'] }>()
         <td class="muted">{{ jobId }}</td>
         <td class="wide">
           <div class="clip">
-            <RouterLink :to="`/jobs/${jobId}`">{{ jobName }}</RouterLink>
+            <RouterLink :to="`/jobs/${jobId}`">{{ jobName || t('jobs.numbered', { id: jobId }) }}</RouterLink>
           </div>
           <WarningNote v-for="warning in warnings" :key="warning.code" :warning="warning" />
         </td>

@@ -4,6 +4,7 @@ import { RouterLink } from 'vue-router'
 import { formatMemory } from '../../src-main/model/units'
 import { say, t } from '../app/i18n'
 import { useLive } from '../app/lab'
+import { useStanding } from '../app/standing'
 import RoomBar from '../parts/RoomBar.vue'
 import StateBadge from '../parts/StateBadge.vue'
 import TableHead from '../parts/TableHead.vue'
@@ -11,6 +12,7 @@ import AddNodeForm from './AddNodeForm.vue'
 import ReadingAge from './ReadingAge.vue'
 
 const { data: nodes } = useLive('nodes.list', ['nodes', 'jobs'])
+const { isAdmin } = useStanding()
 const hasGpus = computed(() => nodes.value?.some(({ offer }) => offer.gpus > 0))
 const columns = computed(() => [
   'node',
@@ -29,7 +31,8 @@ const columns = computed(() => [
   <p v-if="$route.query.left" class="banner" role="status">
     {{ t('nodes.leftBehind', { folder: $route.query.left }) }}
   </p>
-  <section class="panel"><AddNodeForm /></section>
+  <section v-if="isAdmin" class="panel"><AddNodeForm /></section>
+  <p v-else-if="nodes?.length === 0" class="panel muted">{{ t('nodes.noneYet') }}</p>
   <div v-if="nodes?.length" class="panel">
     <table>
       <TableHead :terms="columns" />

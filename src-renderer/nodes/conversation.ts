@@ -11,6 +11,9 @@ export interface Conversation {
   abandon(): void
 }
 
+/** Whatever keeps an answer from arriving also fails the login, which shows why. */
+function leaveToTheLogin(): void {}
+
 /** The steps and questions of one login. A screen that is left declines whatever is asked. */
 export function useConversation(): Conversation {
   const ticket = crypto.randomUUID()
@@ -20,9 +23,9 @@ export function useConversation(): Conversation {
     question: undefined,
     answer(answer: string | null, choices?: Choices) {
       conversation.question = undefined
-      void lab.call('nodes.answer', { ticket, answer, ...choices })
+      lab.call('nodes.answer', { ticket, answer, ...choices }).catch(leaveToTheLogin)
     },
-    abandon: () => void lab.call('nodes.abandon', { ticket }),
+    abandon: () => void lab.call('nodes.abandon', { ticket }).catch(leaveToTheLogin),
   })
   let left = false
   const stopListening = lab.onEvent((event) => {

@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { sumResources } from '../../src-main/model/resources'
 import { t } from '../app/i18n'
 import { useLive } from '../app/lab'
+import { useStanding } from '../app/standing'
 import AddNodeForm from '../nodes/AddNodeForm.vue'
 import FirstJob from './FirstJob.vue'
 import FreeRoom from './FreeRoom.vue'
@@ -10,8 +11,13 @@ import HoldersTable from './HoldersTable.vue'
 import NodeTile from './NodeTile.vue'
 import WaitingJobs from './WaitingJobs.vue'
 
-const { data: status } = useLive('lab.status', ['jobs', 'nodes'])
+const WAITING_SHOWN = 5
+const { status, isAdmin } = useStanding()
 const { data: nodes } = useLive('nodes.list', ['jobs', 'nodes'])
+const { data: waiting } = useLive('jobs.list', ['jobs', 'nodes', 'queues'], () => ({
+  states: ['waiting' as const],
+  limit: WAITING_SHOWN,
+}))
 
 const room = computed(() => {
   const present = nodes.value?.filter(({ problem }) => problem?.code !== 'declaredLost') ?? []
@@ -35,7 +41,8 @@ const room = computed(() => {
 <template>
   <h1>{{ t('overview.title') }}</h1>
   <template v-if="status && nodes">
-    <section v-if="nodes.length === 0" class="panel stack narrow">
+    <p v-if="nodes.length === 0 && !isAdmin" class="panel muted">{{ t('nodes.noneYet') }}</p>
+    <section v-else-if="nodes.length === 0" class="panel stack narrow">
       <h2>{{ t('overview.firstNode') }}</h2>
       <p class="muted">{{ t('overview.firstNodeLead') }}</p>
       <AddNodeForm />
@@ -46,7 +53,12 @@ const room = computed(() => {
         <FreeRoom :room="room" />
         <HoldersTable :room="room" />
       </div>
-      <WaitingJobs :tasks="status.waitingTasks" />
+      <WaitingJobs
+        v-if="waiting"
+        :jobs="waiting"
+        :tasks="status.waitingTasks"
+        :has-more="status.waitingTasks > WAITING_SHOWN"
+      />
       <section class="tiles" :aria-label="t('nodes.title')">
         <NodeTile v-for="node in nodes" :key="node.name" :node="node" />
       </section>

@@ -1,26 +1,19 @@
 <script setup lang="ts">
 import { RouterLink } from 'vue-router'
+import type { JobSummary } from '../../src-main/contract/job-views'
 import { t } from '../app/i18n'
-import { useLive } from '../app/lab'
 import JobsTable from '../jobs/JobsTable.vue'
 
-defineProps<{ tasks: number }>()
-const SHOWN = 5
-const { data: jobs } = useLive('jobs.list', ['jobs', 'nodes', 'queues'], () => ({
-  states: ['waiting' as const],
-  limit: SHOWN,
-}))
+defineProps<{ jobs: JobSummary[]; tasks: number; hasMore: boolean }>()
 </script>
 
 <template>
   <section class="panel stack">
     <div class="row">
       <h2 class="grow">{{ t('overview.waiting') }}</h2>
-      <RouterLink v-if="tasks > SHOWN" to="/jobs?show=waiting">{{
-        t('overview.allWaiting', tasks)
-      }}</RouterLink>
+      <RouterLink v-if="hasMore" to="/jobs?show=waiting">{{ t('overview.allWaiting', tasks) }}</RouterLink>
     </div>
-    <JobsTable v-if="jobs?.length" :jobs="jobs" />
+    <JobsTable v-if="jobs.length > 0" :jobs="jobs" />
     <p v-else class="muted">{{ t('overview.noneWaiting') }}</p>
   </section>
 </template>

@@ -52,6 +52,7 @@ label {
 }
 p {
   font-size: 12px;
+  white-space: pre-line;
 }
 .row > :slotted(:is(input, select, textarea)) {
   flex: 1;

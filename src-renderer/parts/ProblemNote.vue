@@ -11,3 +11,9 @@ defineProps<{ problem: Notice | null | undefined }>()
     <CircleAlert /><span class="grow">{{ say(problem) }}</span>
   </p>
 </template>
+
+<style scoped>
+span {
+  white-space: pre-line;
+}
+</style>

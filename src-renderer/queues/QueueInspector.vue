@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { isLeaf, stoppedBy } from '../../src-main/model/queues/tree'
 import { formatResources } from '../../src-main/model/units'
 import { t } from '../app/i18n'
+import { useStanding } from '../app/standing'
 import ShareStanding from '../parts/ShareStanding.vue'
 import TableHead from '../parts/TableHead.vue'
 import HistoryCharts from '../use/HistoryCharts.vue'
@@ -10,6 +11,7 @@ import QueueAccess from './QueueAccess.vue'
 import { useQueues } from './context'
 
 const { selected, live, propose } = useQueues()
+const { isAdmin } = useStanding()
 const view = computed(() => live.value.get(selected.value.path))
 const stopper = computed(() => stoppedBy(selected.value))
 const toggleStopped = () =>
@@ -19,7 +21,9 @@ const toggleStopped = () =>
 <template>
   <div class="row">
     <h2 class="grow">{{ selected.path }}</h2>
-    <button @click="toggleStopped">{{ t(selected.config.stopped ? 'queues.start' : 'queues.stop') }}</button>
+    <button v-if="isAdmin" @click="toggleStopped">
+      {{ t(selected.config.stopped ? 'queues.start' : 'queues.stop') }}
+    </button>
   </div>
   <p v-if="stopper" class="banner warning">{{ t('queues.stoppedBy', { queue: stopper.path }) }}</p>
   <dl v-if="view" class="facts">

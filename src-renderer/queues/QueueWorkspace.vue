@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { computed, provide, toRef } from 'vue'
-import type { PlanView } from '../../src-main/contract/views'
-import { useLive } from '../app/lab'
+import type { MemberView, PlanView, QueueView } from '../../src-main/contract/views'
 import DraftBar from './DraftBar.vue'
 import QueueInspector from './QueueInspector.vue'
 import QueueToolbar from './QueueToolbar.vue'
@@ -11,18 +10,21 @@ import { createEditor } from './editor'
 import QueueSettings from './settings/QueueSettings.vue'
 import QueueTree from './tree/QueueTree.vue'
 
-const props = defineProps<{ inForce: PlanView }>()
-const editor = createEditor(toRef(props, 'inForce'))
-const { isEditing, reviewing, selected, label } = editor
-const { data: views } = useLive('queues.list', ['queues', 'jobs', 'offers'], () => ({ label: label.value }))
-const { data: members } = useLive('members.list', ['members'])
-const { data: groups } = useLive('groups.list', ['members'])
+const props = defineProps<{
+  inForce: PlanView
+  views: QueueView[]
+  members: MemberView[]
+  groups: string[]
+}>()
+const label = defineModel<string>('label', { required: true })
+const editor = createEditor(toRef(props, 'inForce'), label)
+const { isEditing, reviewing, selected } = editor
 
 provide(QUEUES, {
   ...editor,
-  live: computed(() => new Map(views.value?.map((view) => [view.path, view]))),
-  members: computed(() => members.value ?? []),
-  groups: computed(() => groups.value ?? []),
+  live: computed(() => new Map(props.views.map((view) => [view.path, view]))),
+  members: toRef(props, 'members'),
+  groups: toRef(props, 'groups'),
 })
 </script>
 

@@ -12,8 +12,7 @@ import { noResources } from '../../src-main/model/resources'
 const draft = shallowRef<{ plan: QueuePlan; basedOn: PlanView }>()
 
 /** The plan on the Queues screen: the one in force, or a draft of the next. */
-export function createEditor(inForce: Ref<PlanView>) {
-  const label = ref('')
+export function createEditor(inForce: Ref<PlanView>, label: Ref<string>) {
   const reviewing = ref(false)
   /** Fields whose text does not parse, and so is not in the plan. */
   const typos = reactive(new Set<unknown>())

@@ -1,33 +1,41 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck } from '@lucide/vue'
-import { ref } from 'vue'
+import { ref, shallowRef } from 'vue'
 import type { Input } from '../../src-main/contract/inputs'
 import { JOB_CHOICES, type AlertChoice } from '../../src-main/model/alerts'
+import { problemOf, type Problem } from '../../src-main/model/notices'
 import { useAction } from '../app/action'
 import { formatMoment, say, t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import ActionForm from '../parts/ActionForm.vue'
 import CheckField from '../parts/CheckField.vue'
+import ProblemNote from '../parts/ProblemNote.vue'
 import SelectField from '../parts/SelectField.vue'
 import TextField from '../parts/TextField.vue'
 
 const { data: alerts } = useLive('alerts.get', ['settings'])
 const [saving, testing] = [useAction(), useAction()]
 const url = ref('')
+const problem = shallowRef<Problem>()
 
-const update = (change: Input<'alerts.update'>) => lab.call('alerts.update', change)
+/** It is no `Action`, which would drop a choice that is made before the last one is answered. */
+async function update(change: Input<'alerts.update'>): Promise<void> {
+  problem.value = await lab.call('alerts.update', change).then(() => undefined, problemOf)
+}
+
 const chooseJobs = (where: 'desktop' | 'webhook', jobs: string) =>
   update({ [where]: { jobs: jobs as AlertChoice['jobs'] } })
 const jobWord = (choice: string) => t(`alerts.jobChoices.${choice}`)
 
 async function saveUrl(): Promise<void> {
-  await update({ url: url.value })
+  await lab.call('alerts.update', { url: url.value })
   url.value = ''
 }
 </script>
 
 <template>
   <template v-if="alerts">
+    <ProblemNote class="narrow" :problem="problem" />
     <section class="panel stack narrow" :aria-label="t('alerts.desktop')">
       <h2>{{ t('alerts.desktop') }}</h2>
       <p class="muted">{{ t('alerts.desktopLead') }}</p>

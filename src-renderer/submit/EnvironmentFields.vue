@@ -5,12 +5,14 @@ import type { EnvironmentView } from '../../src-main/contract/job-views'
 import type { NodeView } from '../../src-main/contract/views'
 import { t } from '../app/i18n'
 import { lab } from '../app/lab'
+import { useStanding } from '../app/standing'
 import TextField from '../parts/TextField.vue'
 import { draft } from './draft'
 import FolderPicker from './FolderPicker.vue'
 
 const { nodes } = defineProps<{ nodes: NodeView[] }>()
 const reachable = computed(() => nodes.filter(({ state }) => state !== 'unreachable').map(({ name }) => name))
+const { isAdmin } = useStanding()
 const browsing = ref(false)
 const environments = shallowRef<EnvironmentView[]>([])
 const condaHint = computed(() => {
@@ -18,9 +20,9 @@ const condaHint = computed(() => {
   return chosen ? t('submit.condaOn', { nodes: chosen.nodes.join(', ') }) : t('submit.condaHint')
 })
 
-/** Asked only when someone comes to the field, since every node has to look. */
+/** Asked only when someone comes to the field, since every node has to look. The field works without it. */
 async function discover(): Promise<void> {
-  environments.value = await lab.call('environments.list', {})
+  environments.value = await lab.call('environments.list', {}).catch(() => [])
 }
 
 function useFolder(workdir: string): void {
@@ -45,7 +47,7 @@ function useFolder(workdir: string): void {
     :label="t('terms.workdir')"
     :hint="t('submit.workdirHint')"
   >
-    <button type="button" :disabled="reachable.length === 0" @click="browsing = true">
+    <button v-if="isAdmin" type="button" :disabled="reachable.length === 0" @click="browsing = true">
       <FolderOpen />{{ t('submit.browse') }}
     </button>
   </TextField>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Plus } from '@lucide/vue'
+import { Plus, UserRound } from '@lucide/vue'
 import { computed, onMounted } from 'vue'
 import { useRouter } from 'vue-router'
 import { withSlurmLines } from '../../src-main/contract/describing'
@@ -9,6 +9,7 @@ import { useAction } from '../app/action'
 import { t } from '../app/i18n'
 import { lab, useLive } from '../app/lab'
 import { useTransfer } from '../app/local'
+import { useStanding } from '../app/standing'
 import ActionForm from '../parts/ActionForm.vue'
 import CheckField from '../parts/CheckField.vue'
 import NoticeList from '../parts/NoticeList.vue'
@@ -38,7 +39,8 @@ const router = useRouter()
 const action = useAction()
 const copying = useTransfer()
 const { data: nodes } = useLive('nodes.list', ['nodes'])
-const { data: members } = useLive('members.list', ['members'])
+const { isAdmin, ownName } = useStanding()
+const { data: members } = useLive('members.list', ['members'], () => (isAdmin.value ? {} : null))
 const { data: inForce } = useLive('queues.plan', ['queues'])
 
 const leaves = computed(() =>
@@ -48,8 +50,9 @@ const usualQueue = computed(() => {
   const plan = inForce.value?.plan
   return plan?.rules.length ? t('submit.byRules') : t('submit.usual', { name: plan?.defaultQueue })
 })
+const isForAnother = computed(() => !['', ownName.value].includes(draft.value.member))
 const fold = (name: keyof typeof FOLDS) => ({
-  title: t(`submit.folds.${name}`),
+  title: t(`submit.folds.${name === 'where' && !isAdmin.value ? 'whereOwn' : name}`),
   values: FOLDS[name].map((key) => draft.value[key]),
 })
 onMounted(() => document.querySelector('textarea')?.focus())
@@ -147,6 +150,7 @@ async function submit(): Promise<void> {
           placeholder="0"
         />
         <SelectField
+          v-if="isAdmin"
           v-model="draft.member"
           name="member"
           :label="t('terms.member')"
@@ -166,6 +170,11 @@ async function submit(): Promise<void> {
         />
       </div>
     </FoldedFields>
+    <p v-if="isForAnother" class="banner" role="note">
+      <UserRound /><span class="grow">{{
+        t(draft.editing ? 'submit.editsAnothers' : 'submit.forAnother', { member: draft.member })
+      }}</span>
+    </p>
     <template #buttons>
       <button class="primary" :disabled="action.busy">
         {{ t(draft.editing ? 'submit.saveChanges' : 'submit.submit') }}

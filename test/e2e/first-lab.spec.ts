@@ -53,7 +53,7 @@ test('an admin adds three machines, and a large job runs on the only one with fr
   await expect(headerState(page)).toHaveText('Running')
   await expect(page.getByRole('link', { name: 'roomy' })).toBeVisible()
   await expect(page.getByRole('log')).toHaveText('on roomy: <b>中文</b> 50%')
-  await expect(page.getByRole('definition').filter({ hasText: 'Ada 林' })).toBeVisible()
+  await expect(page.getByRole('definition').filter({ hasText: 'Ada 林’s account (lab)' })).toBeVisible()
   await picture(page, 'job-running')
 
   await submitFromForm(page, { Command: 'true', Memory: '24G', Name: 'second large' })

@@ -92,7 +92,8 @@ export function useBrowsing(target: LogTarget, element: Readonly<ShallowRef<HTML
   let timer: ReturnType<typeof setTimeout> | undefined
   async function poll(pause: number): Promise<void> {
     const { size } = excerpt
-    if (state.following && !state.problem && (!excerpt.complete || excerpt.hasLater)) await move(keepUp)
+    const mayAnswer = !state.problem || state.problem.code === 'controllerAway'
+    if (state.following && mayAnswer && (!excerpt.complete || excerpt.hasLater)) await move(keepUp)
     const next = excerpt.size > size ? QUICKEST_POLL_MS : Math.min(SLOWEST_POLL_MS, pause * 2)
     if (element.value) timer = setTimeout(() => void poll(next), pause)
   }
