@@ -11,6 +11,7 @@ export default defineConfig({
           index: 'src-main/index.ts',
           labyard: 'src-main/cli/labyard.ts',
           gate: 'src-main/cli/gate.ts',
+          station: 'src-main/cli/station.ts',
           serve: 'src-main/cli/serve.ts',
         },
         formats: ['cjs'],

@@ -7,7 +7,7 @@ import { printable, table } from './run'
 const terminal = { output: process.stderr }
 export const isAtTerminal = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true
 
-async function confirm(message: string): Promise<boolean> {
+export async function confirm(message: string): Promise<boolean> {
   return (await import('@inquirer/confirm')).default({ message, default: false }, terminal)
 }
 

@@ -38,6 +38,8 @@ export const computerInputs = {
 }
 export type ComputerMethod = keyof typeof computerInputs
 
+export const isComputerMethod = (name: string): name is ComputerMethod => Object.hasOwn(computerInputs, name)
+
 export interface RemoteView {
   /** As `user@host:port`. */
   address: string

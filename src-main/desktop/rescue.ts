@@ -4,7 +4,7 @@ import { damageInWords, restoreInWords } from '../contract/words/en/data'
 import { desktopWords } from '../contract/words/en/desktop'
 import { notice, problemOf, type Problem } from '../model/notices'
 import type { Keeper } from '../transports/keeper'
-import { accountName } from '../transports/unattended'
+import { accountName } from '../transports/account-name'
 
 /** The last choice is always to quit, which is also what closing the dialog does. */
 async function choose(message: string, paragraphs: string[], choices: string[]): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 // A station is the controller's installation on a node that stays on.
+import type { Introduction, SshAddress } from './login'
 import { DEFAULT_FOLDER } from './node'
 import type { Notice } from './notices'
 
@@ -21,6 +22,38 @@ export interface Station {
   recoveryKey: string
 }
 
+/** The oldest Node.js that better-sqlite3 runs on. */
+export const OLDEST_RUNTIME = '22.12'
+
+export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true })
+
+/** Where the station would find a node, or why it would not. `isNear` is an account that can read the station's folder. */
+export type Reach = { ssh: SshAddress; isNear: boolean } | { why: Notice }
+
+/** What the admin's computer asks of the program on a station. Each may be repeated. */
+export interface StationTasks {
+  /** Makes this copy of the program the one that is run. The result is the station's public key. */
+  install(input: { station: Station; runtime: string }): Promise<string>
+  reach(nodes: { name: string; to: Introduction }[]): Promise<Reach[]>
+  /** The ids of its snapshots of attached folders. */
+  archives(): Promise<string[]>
+  /** Takes in the files that have arrived, by their names and sizes. */
+  admit(sizes: Record<string, number>): Promise<void>
+  /** Has the machine start it from now on. It serves nothing before `start`. */
+  register(): Promise<void>
+  /** Resolves once it answers. */
+  start(): Promise<void>
+  /** Copies the database, and gives the copy's path. */
+  snapshot(): Promise<string>
+  /** It starts again by itself unless `retire` follows in time. */
+  pause(): Promise<void>
+  retire(): Promise<void>
+  /** Ends it for good, and deletes its key. */
+  dismiss(): Promise<void>
+}
+
+export const STATION_FILES = { data: 'data', arriving: 'arriving', database: 'incoming.sqlite' }
+
 /** Runs one of the installed programs, which is named next. */
 export const launcherOf = ({ folder }: Pick<Station, 'folder'>): string => `sh ${folder}/run`
 
@@ -37,13 +70,14 @@ type None = Record<string, never>
 
 export interface StationNotices {
   controllerAway: { host: string; why: Notice }
+  controllerDown: None
   notALab: { host: string; output: string }
-  notFromHere: None
   alreadyRemote: { host: string }
   notRemote: None
   stationBusy: None
   needsTheApp: None
   labNotEmpty: None
+  laptopOutOfReach: None
   stationIsLaptop: { name: string }
   stationNeedsCode: { name: string }
   stationFolderName: { folder: string }
@@ -60,6 +94,9 @@ export interface StationNotices {
   stationAnswers: { name: string }
   holdsController: { name: string }
   noUpgrade: None
+  onlyMembersLeave: None
+  moveStopped: None
+  movedButSilent: { name: string; why: Notice }
 }
 
 export interface StationAuditEntries {

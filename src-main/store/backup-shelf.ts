@@ -119,10 +119,29 @@ export class BackupShelf {
     }
   }
 
+  /** Shelves the database that `fetch` brings from another machine. */
+  async receive(fetch: (file: string) => Promise<void>): Promise<Backup> {
+    const [backup, partial] = [this.next('automatic'), this.partialIn(this.folder)]
+    await mkdir(this.folder, { recursive: true, mode: 0o700 })
+    try {
+      await fetch(partial)
+      await checkWhole(partial, this.signal)
+      await this.shelve(partial, backup)
+    } finally {
+      await removeDatabase(partial)
+    }
+    await this.rotate()
+    return this.find(backup.name)
+  }
+
   private async copyAs(backup: Backup): Promise<void> {
     const partial = this.partialIn(this.folder)
     const spareBytes = 2 * roomIn(this.folder).reserveBytes
     await copyDatabase(this.database, partial, { spareBytes, signal: this.signal })
+    await this.shelve(partial, backup)
+  }
+
+  private async shelve(partial: string, backup: Backup): Promise<void> {
     await rename(partial, this.fileOf(backup))
     await syncFolder(this.folder)
     await syncFolder(this.dataFolder)

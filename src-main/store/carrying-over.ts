@@ -20,7 +20,7 @@ interface LaterRecord {
   jobs: { job: Row; requests: Row[][] }[]
 }
 
-const nodesIn = (database: Database): LabNode[] =>
+export const nodesIn = (database: Database): LabNode[] =>
   (database.prepare('SELECT record FROM nodes').pluck().all() as string[]).map(
     (text) => JSON.parse(text) as LabNode,
   )

@@ -17,7 +17,7 @@ import { markRestored } from './restored'
 
 const NEXT = 'next-'
 
-function uploadsWanted(backup: Database): string[] {
+export function uploadsWanted(backup: Database): string[] {
   const sql = `SELECT spec ->> '$.upload.id' AS id FROM jobs WHERE state IN ('waiting', 'running')`
   return (backup.prepare(sql).pluck().all() as (string | null)[]).filter((id) => id !== null)
 }

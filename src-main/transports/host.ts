@@ -18,6 +18,9 @@ import { noteFault } from './faults'
 import { httpPost } from './http-post'
 import { Keeper } from './keeper'
 import { memberDoor } from './member-door'
+import { Computer } from './remote/computer'
+import { Remotes } from './remote/remotes'
+import { Stations } from './remote/stations'
 import { listen } from './socket-server'
 import { Switchboard } from './switchboard'
 
@@ -43,17 +46,20 @@ export interface HostOptions {
 }
 
 export interface HostedController {
-  controller: Switchboard
+  controller: Pick<Controller, 'openSession'>
   stop(): void
 }
 
 /** Keeps a controller on a data folder: it starts another after a restore, or once a failure has been put right. */
 class Host implements HostedController {
-  readonly controller = new Switchboard((method) => noteFault(this.dataFolder, method, undefined))
+  readonly controller: HostedController['controller']
+  private readonly board = new Switchboard((method) => noteFault(this.dataFolder, method, undefined))
   private readonly keeper: Keeper
   private readonly clock: Clock
   /** It outlasts a restore, so that nobody has to type a password or a code again. */
   private readonly connector: AgentConnector
+  /** Missing on a station, which is nobody's own computer. */
+  private readonly own: { computer: Computer; stations: Stations } | undefined
   private running: { controller: Controller; store: Store; failing: AbortController } | undefined
   private stopListening: (() => void) | undefined
   private stopped = false
@@ -78,6 +84,8 @@ class Host implements HostedController {
       onDamage: (refusal) => this.fail(refusal),
       replaceLater: (staged) => this.running && this.restartAround(staged),
     })
+    this.own = station ? undefined : this.ownComputer()
+    this.controller = this.own?.computer ?? this.board
   }
 
   /** Tries for as long as `rescue` says, and then throws the reason. */
@@ -101,16 +109,29 @@ class Host implements HostedController {
     if (this.stopped) return
     this.stopped = true
     this.stopListening?.()
+    this.own?.stations.close()
     this.keeper.close()
     this.close()
     this.unlock()
   }
 
+  private ownComputer(): Host['own'] {
+    const { keeper, connector } = this
+    const remotes = new Remotes(this.dataFolder)
+    const switchOver = (work: () => Promise<void>) => this.switchOver(work)
+    const base = { keeper, connector, remotes, switchOver, nodes: () => this.running?.store.nodes() ?? [] }
+    const stations = new Stations(base, this.clock, () => computer.announce(['computer']))
+    const computer: Computer = new Computer(this.board, remotes, connector.logins, { stations, switchOver })
+    return { computer, stations }
+  }
+
   private async open(): Promise<void> {
-    const { dataFolder, keeper, clock, options } = this
-    await keeper.prepare()
+    const { dataFolder, keeper, clock, options, own } = this
+    await (own?.computer.isRemote ? keeper.tidy() : keeper.prepare())
+    await own?.stations.open()
     if (this.stopped) return
     this.stopListening ??= await listen(this.controller, dataFolder)
+    if (own?.computer.plugIn()) return
     const failing = new AbortController()
     const store = new Store(databaseIn(dataFolder), {
       // One turn after the scheduling pass, so a job and its first attempt share a commit.
@@ -142,7 +163,7 @@ class Host implements HostedController {
       store.close()
       throw error
     }
-    this.controller.connect(this.running.controller)
+    this.board.connect(this.running.controller)
     keeper.resume()
   }
 
@@ -150,7 +171,8 @@ class Host implements HostedController {
     const { running } = this
     this.running = undefined
     this.keeper.pause()
-    this.controller.disconnect(failure?.problem)
+    this.board.disconnect(failure?.problem)
+    this.own?.computer.unplug()
     if (!running) return
     closeController(running.controller)
     running.store.close()
@@ -173,9 +195,30 @@ class Host implements HostedController {
       await this.start(failure)
       if (!this.stopped) this.options.onRestart?.()
     } catch (error) {
-      this.stop()
-      this.onFailure(failureIn(this.dataFolder, error))
+      this.giveUp(error)
     }
+  }
+
+  private async switchOver(work: () => Promise<void>): Promise<void> {
+    const switched = new Promise(setImmediate).then(async () => {
+      // Calls that have changed something are answered first.
+      await this.running?.store.committed()
+      await new Promise(setImmediate)
+      this.close()
+      await work().finally(() => this.start().catch((error: unknown) => this.giveUp(error)))
+    })
+    this.board.holdDuring(
+      switched.then(
+        () => undefined,
+        () => undefined,
+      ),
+    )
+    await switched.finally(() => this.own?.computer.announce())
+  }
+
+  private giveUp(error: unknown): void {
+    this.stop()
+    this.onFailure(failureIn(this.dataFolder, error))
   }
 
   /** Resolves once the file is replaced. Calls wait until the next controller has started. */
@@ -190,7 +233,7 @@ class Host implements HostedController {
       this.close()
       return replace().then(() => undefined, problemOf)
     })
-    this.controller.holdDuring(replaced.then((problem) => this.restart().then(() => problem), problemOf))
+    this.board.holdDuring(replaced.then((problem) => this.restart().then(() => problem), problemOf))
     return replaced
   }
 }

@@ -29,7 +29,7 @@ export interface KeeperOptions {
 
 /** Backups, restores and diagnostics for a data folder, whose lock the caller holds. It needs no controller. */
 export class Keeper implements DataKeeper {
-  private readonly shelf: BackupShelf
+  readonly shelf: BackupShelf
   private readonly stopping = new AbortController()
   private turn: Promise<unknown> = Promise.resolve()
   private replacing: Promise<unknown> | undefined

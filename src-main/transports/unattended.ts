@@ -1,14 +1,11 @@
 import { existsSync } from 'node:fs'
-import { userInfo } from 'node:os'
 import type { DataMethod, DataResults } from '../contract/data'
 import { validInput } from '../contract/validate'
 import { Refusal } from '../model/notices'
 import { databaseIn } from '../store/backup-shelf'
+import { accountName } from './account-name'
 import { claimDataFolder, systemClock } from './host'
 import { Keeper } from './keeper'
-
-/** Who a restore is recorded under when no lab is open to name its admin. */
-export const accountName = (): string => userInfo().username
 
 /** Answers one call without a controller. Whoever can enter the data folder is the admin. */
 export async function answerUnattended(

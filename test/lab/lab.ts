@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { join, relative } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
 import { connectTo } from '../../src-main/transports/socket-client'
@@ -10,11 +9,13 @@ import { cableTo } from './cable'
 import { Machine, makeKey } from './machine'
 
 export const PROJECT = join(import.meta.dirname, '..', '..')
+/** A controller refuses to be kept in memory, which /tmp often is. */
+const ON_DISK = '/var/tmp'
 const COMMAND = join(PROJECT, 'out', 'main', 'labyard.cjs')
 
 /** An admin's computer with a home and a data folder of its own, and the machines around it. */
 export class TestLab {
-  folder = mkdtempSync(join(tmpdir(), 'labyard-test-'))
+  folder = mkdtempSync(join(ON_DISK, 'labyard-test-'))
   home = join(this.folder, 'admin')
   data = join(this.folder, 'data')
   env = {
@@ -22,6 +23,8 @@ export class TestLab {
     LANG: 'C.UTF-8',
     HOME: this.home,
     LABYARD_HOME: this.data,
+    // No test may download Node.js from the internet.
+    LABYARD_NODE_MIRROR: 'none:',
   }
   cleanups = []
 
@@ -113,12 +116,15 @@ export class TestLab {
   async connect() {
     this.client?.close()
     this.client = await connectTo(this.data)
-    this.pid = (await this.call('lab.status')).pid
+    // That of a controller on another machine would mean another process here.
+    const { remote } = await this.call('computer.status')
+    this.pid = remote ? undefined : (await this.call('lab.status')).pid
     return this
   }
 
   async killController() {
-    process.kill(this.pid, 'SIGKILL')
+    // Without its parent, the process that serves ends too.
+    process.kill(this.pid ?? this.server.pid, 'SIGKILL')
     await this.serverStopped
   }
 

@@ -6,22 +6,20 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
 import { inWords } from '../../contract/words'
 import { notice, Refusal } from '../../model/notices'
+import { compareVersions, OLDEST_RUNTIME } from '../../model/station'
 import type { Outcome, Transport } from '../../contract/api'
 import { EXIT, runsWithController } from '../run'
 
 const STATUS_DEADLINE_MS = 10_000
-/** The oldest Node.js that better-sqlite3 runs on. */
-const DATABASE_RUNTIME = '22.12'
 
 /** Outside Electron, its package exports the path of its program. */
 const electronProgram = (): string => createRequire(__filename)('electron') as string
 
-const canLoadDatabase = (): boolean =>
-  process.versions.node.localeCompare(DATABASE_RUNTIME, 'en', { numeric: true }) >= 0
+const canLoadDatabase = (): boolean => compareVersions(process.versions.node, OLDEST_RUNTIME) >= 0
 const serveEntry = (): string => join(__dirname, 'serve.cjs')
 const asNode = () => ({ ...process.env, ELECTRON_RUN_AS_NODE: '1' })
 
-/** Answers the methods for backups and diagnostics from the data folder itself, where no controller runs. */
+/** Answers the methods for backups, diagnostics and moves from the data folder itself, where no controller runs. */
 export const unattended: Transport = {
   async request(method, input) {
     const [{ execFile }, { promisify }] = await Promise.all([
@@ -78,7 +76,7 @@ export function addControllerCommands(program: Command): void {
       const status = await Promise.race([client.call('lab.status', {}), silence])
       if (!status) throw new Refusal('controllerSilent', { seconds: STATUS_DEADLINE_MS / 1000 })
       const { pid, readyNodes, nodes, runningTasks, waitingTasks } = status
-      const text = `Controller ${pid}: ${readyNodes} of ${nodes} nodes ready, ${runningTasks} running, ${waitingTasks} waiting`
+      const text = `Controller ${pid}${status.station ? ` on ${status.station.node}` : ''}: ${readyNodes} of ${nodes} nodes ready, ${runningTasks} running, ${waitingTasks} waiting`
       const hold =
         status.superseded ?? (status.recovery && notice('recovering', { nodes: status.recovery.unheard }))
       return { json: status, text: hold ? `${text}\n${inWords(hold)}` : text }

@@ -6,7 +6,7 @@ import { ageInWords, backupKindWords, restoreInWords } from '../../contract/word
 import { causeOf, Refusal } from '../../model/notices'
 import { formatBytes } from '../../model/units'
 import { dataFolder } from '../../transports/data-folder'
-import { connectTo } from '../../transports/socket-client'
+import { reachLab } from '../reach'
 import { table, tell, wantsJson, type Output } from '../run'
 import { unattended } from './controller'
 
@@ -16,7 +16,7 @@ function runsAnyway<Args extends unknown[]>(
   work: (client: Client, ...args: Args) => Promise<Output>,
 ): void {
   command.option('--json', 'print one JSON value').action(async (...args) => {
-    const client = await connectTo(dataFolder()).catch(() => undefined)
+    const client = await reachLab(dataFolder()).catch(() => undefined)
     const { json, text } = await work(client ?? clientOver(unattended), ...(args as Args)).finally(() =>
       client?.close(),
     )

@@ -5,6 +5,7 @@ import driver from '../../../resources/node/driver.sh?raw'
 import finding from '../../../resources/node/finding.sh?raw'
 import files from '../../../resources/node/files.sh?raw'
 import guard from '../../../resources/node/guard.sh?raw'
+import keep from '../../../resources/node/keep.sh?raw'
 import log from '../../../resources/node/log.sh?raw'
 import logout from '../../../resources/node/logout.sh?raw'
 import measuring from '../../../resources/node/measuring.sh?raw'
@@ -15,6 +16,7 @@ import runner from '../../../resources/node/runner.sh?raw'
 import setup from '../../../resources/node/setup.sh?raw'
 import srun from '../../../resources/node/srun.sh?raw'
 import start from '../../../resources/node/start.sh?raw'
+import station from '../../../resources/node/station.sh?raw'
 import supervisor from '../../../resources/node/supervisor.sh?raw'
 import transfer from '../../../resources/node/transfer.sh?raw'
 
@@ -30,7 +32,7 @@ export const handOver = (nonce: string): string => `exec sh -c 'echo; echo ${non
 
 /** The agent is sent on each connection and never stored. The braces make sh read all of it before it runs any. */
 export const agentScript = (nonce: string): string =>
-  `{\n${joined(protocol, setup, control, measuring, logout, readings, finding, files, transfer)}serve ${nonce}\n}\n`
+  `{\n${joined(protocol, setup, control, measuring, logout, readings, finding, files, transfer, station)}serve ${nonce}\n}\n`
 
 /** Names and texts of the scripts that outlive a connection. */
 export const INSTALLED_SCRIPTS = [
@@ -45,6 +47,8 @@ export const INSTALLED_SCRIPTS = [
   'labyard-driver',
   `#!/bin/sh\n${bare(common + driver)}`,
 ]
+
+export const KEEPER_SCRIPT = bare(keep)
 
 /** Each version has its own folder, so an upgrade never changes a script that is running. */
 export const scriptsVersion = (): string =>

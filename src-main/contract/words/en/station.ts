@@ -1,5 +1,10 @@
 import type { Notice } from '../../../model/notices'
-import type { MoveStep, StationAuditEntries, StationNotices } from '../../../model/station'
+import {
+  OLDEST_RUNTIME,
+  type MoveStep,
+  type StationAuditEntries,
+  type StationNotices,
+} from '../../../model/station'
 import type { Words } from '../catalogue'
 
 const MOST_EXPLAINED = 5
@@ -15,15 +20,17 @@ export const moveStepWords: Record<MoveStep, string> = {
 
 export const stationNotices = (say: (notice: Notice) => string): Words<StationNotices> => ({
   controllerAway: ({ host, why }) => `The controller on ${host} is out of reach. ${say(why)}`,
+  controllerDown: () =>
+    'Its machine answers, but the controller is not running. It may be about to start again.',
   notALab: ({ host, output }) =>
     `${host} let you in, but no Labyard controller answered for your key${output && ` (“${output}”)`}. Check the address, and that the key is the one that your admin added.`,
-  notFromHere: () => 'That is done from your own Labyard app or command, and not by the controller.',
   alreadyRemote: ({ host }) => `This computer already uses the controller on ${host}.`,
   notRemote: () => 'The controller runs on this computer.',
   stationBusy: () => 'The controller is being moved or upgraded. Wait for that to end.',
   needsTheApp: () => 'Open the Labyard app, or run "labyard serve", and then try again.',
   labNotEmpty: () =>
     'This computer has a lab of its own. To join another as well, set LABYARD_HOME to a new folder.',
+  laptopOutOfReach: () => 'The controller runs on another machine, so add this computer by its SSH address.',
   stationIsLaptop: ({ name }) =>
     `${name} is this computer, which no other machine has a way into. Remove that node first, or add it again by its SSH address.`,
   stationNeedsCode: ({ name }) =>
@@ -41,7 +48,7 @@ export const stationNotices = (say: (notice: Notice) => string): Words<StationNo
   runtimeChecksum: ({ file }) =>
     `The download of ${file} does not match its published checksum, so it was thrown away.`,
   runtimeUnfit: ({ detail }) =>
-    `That Node.js does not work on the node (${detail}). Choose an archive of version 22.12 or later that was built for it.`,
+    `That Node.js does not work on the node (${detail}). Choose an archive of version ${OLDEST_RUNTIME} or later that was built for it.`,
   stationFailed: ({ detail }) => `The controller’s machine reported: ${detail}`,
   outOfStationsReach: ({ station, nodes }) =>
     [
@@ -55,6 +62,11 @@ export const stationNotices = (say: (notice: Notice) => string): Words<StationNo
   stationAnswers: ({ name }) =>
     `The controller on ${name} still answers. Take it back instead, which loses nothing.`,
   holdsController: ({ name }) => `${name} runs the controller. Take the controller back first.`,
+  onlyMembersLeave: () =>
+    'This is the admin’s computer, which keeps the lab’s backups. Take the controller back instead.',
+  movedButSilent: ({ name, why }) =>
+    `The lab has moved to ${name}, but its controller has not answered yet. Labyard keeps trying, and you can take the lab over again. ${say(why)}`,
+  moveStopped: () => 'The move was stopped, and the controller is still on this computer.',
   noUpgrade: () => 'The controller is as new as this app.',
 })
 

@@ -1,0 +1,8 @@
+# Keeps a controller running. systemd starts this once, and cron each minute. Arguments: the controller's folder.
+
+cd "$1" && exec 9>keeper && flock -n 9 || exit 0
+while [ -e run ]; do
+  sh run station serve >log.next 2>&1
+  mv -f log.next log
+  sleep 1
+done
