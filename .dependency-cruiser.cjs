@@ -40,6 +40,16 @@ module.exports = {
       { path: [folders(['controller', 'scheduler', 'contract', 'model']), '^src-renderer/'] },
       { dependencyTypes: ['core'] },
     ),
+    // A member's command runs under the controller's account. Node.js's own modules are the paths without a dot.
+    rule(
+      'the-gate-reaches-no-files-or-processes',
+      { path: '^src-main/cli/gate-commands.ts$' },
+      {
+        reachable: true,
+        path: ['^[^.]+$', folders(['folders', 'transports'])],
+        pathNot: '^(events|stream/consumers)$',
+      },
+    ),
     rule('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
   ],
   options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },

@@ -4,8 +4,7 @@ import { inWords } from '../contract/words'
 import { splitList } from '../model/names'
 import { problemOf, type Notice } from '../model/notices'
 import { parseInteger } from '../model/units'
-import { dataFolder } from '../transports/data-folder'
-import { reachLab } from './reach'
+import { placeOf } from './place'
 
 export const EXIT = { done: 0, failed: 1, wrongUsage: 2 }
 
@@ -21,7 +20,7 @@ export function runsWithController<Args extends unknown[]>(
   work: (client: Client, ...args: Args) => Promise<Output>,
 ): void {
   command.option('--json', 'print one JSON value').action(async (...args) => {
-    const client = await reachLab(dataFolder())
+    const client = await placeOf(command).connect()
     try {
       const { json, text } = await work(client, ...(args as Args))
       if (wantsJson(command)) console.log(JSON.stringify(json))

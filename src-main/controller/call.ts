@@ -5,12 +5,17 @@ import type { Audit } from './audit'
 import type { Conversations } from './conversations'
 import type { DoorKeeper } from './door'
 import type { Transfers } from './files/transfers'
+import type { UploadSpace } from './files/upload-space'
 import type { Lab } from './lab'
+import type { SubmissionRates } from './submission-rates'
+import type { Waiter } from './waiter'
 
 /** What all sessions share. */
 export interface Services {
   lab: Lab
   door: DoorKeeper
+  rates: SubmissionRates
+  space: UploadSpace
 }
 
 /** One request's surroundings. */
@@ -20,6 +25,7 @@ export interface Call extends Services {
   audit: Audit
   conversations: Conversations
   transfers: Transfers
+  waiter: Waiter
 }
 
 type Answer<M extends Method> = Result<M> extends undefined ? void : Result<M>

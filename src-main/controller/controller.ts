@@ -5,8 +5,10 @@ import { Refusal, type Problem } from '../model/notices'
 import type { Services } from './call'
 import type { Surroundings } from './context'
 import { DoorKeeper } from './door'
+import { UploadSpace } from './files/upload-space'
 import { Lab } from './lab'
 import { LabSession } from './session'
+import { SubmissionRates } from './submission-rates'
 
 /** Who is calling. A transport sets it, and nothing in a request can change it. */
 export type Actor =
@@ -27,7 +29,12 @@ export class Controller {
 
   constructor(surroundings: Surroundings) {
     const lab = (this.lab = new Lab(surroundings))
-    this.services = { lab, door: new DoorKeeper(lab) }
+    this.services = {
+      lab,
+      door: new DoorKeeper(lab),
+      rates: new SubmissionRates(lab),
+      space: new UploadSpace(lab),
+    }
     lab.members.onChange = () => {
       for (const session of this.byKey) session.endIfRemoved()
     }

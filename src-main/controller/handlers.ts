@@ -66,7 +66,7 @@ export const handlers: Handlers = {
   'jobs.hold': ({ ids }, call) => hold(call, ids, true),
   'jobs.release': ({ ids }, call) => hold(call, ids, false),
   'jobs.rerun': ({ id }, call) => rerun(call, id),
-  'jobs.wait': ({ ids }, { lab }) => lab.jobs.wait(ids),
+  'jobs.wait': ({ ids }, { waiter }) => waiter.wait(ids),
   'jobs.cancel': ({ ids }, call) => cancel(call, ids),
   'jobs.move': (input, call) => move(call, input),
   'jobs.prioritise': (input, call) => prioritise(call, input),
@@ -85,7 +85,7 @@ export const handlers: Handlers = {
   'formats.readTable': ({ text }) => readTable(text),
   'formats.writeJob': ({ job }) => writeJobFile(job),
 
-  'uploads.open': (_, { transfers }) => transfers.openUpload(),
+  'uploads.open': (_, { transfers, space, caller }) => transfers.openUpload(space.meterFor(caller)),
   'uploads.write': (input, { transfers }) => transfers.write(input),
   'uploads.finish': ({ transfer }, { transfers }) => transfers.finishUpload(transfer),
   'downloads.open': (input, { transfers }) => transfers.openDownload(input),

@@ -9,10 +9,12 @@ import type { Call, Services } from './call'
 import { Conversations } from './conversations'
 import { Transfers } from './files/transfers'
 import { handlers } from './handlers'
+import { Waiter } from './waiter'
 
 function handle<M extends LabMethod>(method: M, input: unknown, call: Call): unknown {
   const valid = validInput(method, input)
   checkAccess(method, valid, call)
+  call.rates.count(method, call.caller)
   return handlers[method](valid, call)
 }
 
@@ -22,6 +24,7 @@ export class LabSession {
   private readonly unanswered = new Set<(outcome: Outcome) => void>()
   private readonly conversations = new Conversations((event) => this.emit(event))
   private readonly transfers: Transfers
+  private readonly waiter: Waiter
   private subscriptions: (() => void)[] | undefined
   private isRemoved = false
 
@@ -31,6 +34,7 @@ export class LabSession {
     private readonly hooks: { onEnd(why: Problem): void; onClose?(): void },
   ) {
     this.transfers = new Transfers(services.lab)
+    this.waiter = new Waiter(services.lab.jobs)
   }
 
   request(method: string, input: unknown): Promise<Outcome> {
@@ -67,6 +71,7 @@ export class LabSession {
     for (const stop of this.subscriptions ?? []) stop()
     this.conversations.close()
     this.transfers.close()
+    this.waiter.close()
     this.hooks.onClose?.()
   }
 
@@ -78,11 +83,11 @@ export class LabSession {
 
   private async carryOut(method: string, input: unknown): Promise<unknown> {
     if (!isLabMethod(method)) throw new Refusal('badRequest', { field: 'method', detail: method })
-    const { services, conversations, transfers } = this
+    const { services, conversations, transfers, waiter } = this
     const { context } = services.lab
     const callerNow = () => this.caller()
     const result = await handle(method, input, {
-      ...{ ...services, conversations, transfers },
+      ...{ ...services, conversations, transfers, waiter },
       get caller() {
         return callerNow()
       },

@@ -1,44 +1,17 @@
-// Opens the files on this computer that describe a job. The controller does the reading of their text.
+// Opens the files on this computer that describe a job.
 import { dirname } from 'node:path'
 import type { Client } from '../contract/api'
 import type { Described } from '../contract/formats'
+import { openJobFile, openScript, openTable, type Texts } from '../contract/opening'
 import type { JobDescription } from '../contract/submission'
-import { isSlurmScript, withUnixLines } from '../model/command'
+import { isSlurmScript } from '../model/command'
 import { notice, type Notice } from '../model/notices'
 import { localPath } from './paths'
 import { readText } from './text-file'
 
-/** Past every format's own limit, so that the format's message is the one that is heard. */
-const MAX_MEGABYTES = 11
-
-export async function openScript(client: Client, file: string): Promise<Described> {
-  const text = await readText(file, MAX_MEGABYTES)
-  const { job, notices } = await client.call('formats.readScript', { text })
-  return { job: { ...job, command: { shell: withUnixLines(text) } }, notices }
-}
-
-export async function openTable(client: Client, file: string): Promise<Described> {
-  const { table, notices } = await client.call('formats.readTable', {
-    text: await readText(file, MAX_MEGABYTES),
-  })
-  return { job: { sweep: { table } }, notices }
-}
-
-/** Paths in it start at its own folder. */
-export async function openJobFile(client: Client, file: string): Promise<Described> {
-  const [text, files] = [await readText(file, MAX_MEGABYTES), new Map<string, string>()]
-  for (;;) {
-    const answer = await client.call('formats.readJob', { text, files: Object.fromEntries(files) })
-    if ('job' in answer) {
-      const { folder } = answer.job
-      return {
-        ...answer,
-        job: { ...answer.job, ...(folder && { folder: localPath(folder, dirname(file)) }) },
-      }
-    }
-    for (const name of answer.needs)
-      files.set(name, await readText(localPath(name, dirname(file)), MAX_MEGABYTES))
-  }
+export const localTexts: Texts = {
+  read: readText,
+  locate: (path, namedIn) => localPath(path, namedIn && dirname(namedIn)),
 }
 
 /** By its name, since a script can hold anything. A script's #SBATCH lines are left to be read at submission. */
@@ -47,9 +20,14 @@ export async function openAny(
   file: string,
   isTable = /\.(csv|tsv|xlsx?|ods)$/i.test(file),
 ): Promise<Described & { isPart: boolean }> {
-  if (isTable) return { ...(await openTable(client, file)), isPart: true }
-  if (/\.(ya?ml|json)$/i.test(file)) return { ...(await openJobFile(client, file)), isPart: false }
-  return { job: { command: (await openScript(client, file)).job.command }, notices: [], isPart: true }
+  if (isTable) return { ...(await openTable(client, localTexts, file)), isPart: true }
+  if (/\.(ya?ml|json)$/i.test(file))
+    return { ...(await openJobFile(client, localTexts, file)), isPart: false }
+  return {
+    job: { command: (await openScript(client, localTexts, file)).job.command },
+    notices: [],
+    isPart: true,
+  }
 }
 
 /** A Slurm script that is run as a program of the attached folder, where its lines are only comments. */

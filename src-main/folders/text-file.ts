@@ -1,13 +1,9 @@
 import { createReadStream } from 'node:fs'
-import { text } from 'node:stream/consumers'
+import { textWithin } from '../model/limited-text'
 import { fileErrorOf, Refusal } from '../model/notices'
 
-/** Reads one byte past the limit and no more, whatever the file is. */
-export async function readText(file: string, megabytes: number): Promise<string> {
-  const stream = createReadStream(file, { end: megabytes * 1024 ** 2 })
-  const content = await text(stream).catch((error: unknown) => {
-    throw fileErrorOf(file, error)
+export function readText(file: string, megabytes: number): Promise<string> {
+  return textWithin(megabytes, createReadStream(file)).catch((error: unknown) => {
+    throw error instanceof Refusal ? error : fileErrorOf(file, error)
   })
-  if (stream.bytesRead > megabytes * 1024 ** 2) throw new Refusal('fileTooLarge', { megabytes })
-  return content
 }

@@ -14,6 +14,17 @@ export interface MemberNotices {
   tooManyKeys: { most: number }
   keysNotWritten: { detail: string }
   tooManyConnections: { most: number }
+  requestTooLarge: { bytes: number }
+  tooManyCalls: { most: number }
+  tooMuchHeld: { bytes: number }
+  submittingTooFast: { atOnce: number; perMinute: number }
+  uploadSpaceFull: { bytes: number }
+  runsAsSubmitter: { member: string }
+  notYourAccount: { id: number }
+  noFilesAtGate: { path: string }
+  noTransfersAtGate: None
+  notAtGate: { command: string }
+  openQuote: None
 }
 
 export interface MemberAuditEntries {

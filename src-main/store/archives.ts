@@ -11,6 +11,20 @@ import type { Connection } from './connection'
 
 const STAMP_BYTES = 6
 const ROOM_CHECK_BYTES = 1024 ** 2
+/** An entry takes a tar header, and up to as much again in padding. */
+const ENTRY_BYTES = 1024
+/** What even an empty one takes of a disk. */
+const ARCHIVE_BYTES = 4096
+
+/** A member whose snapshot is counted as it arrives. */
+export interface Uploader {
+  id: string
+  /** Throws if they have no room for so much more. */
+  take(bytes: number): void
+  /** It has been stored, or given up. */
+  end(): void
+}
+
 type Stamped = Pick<Entry, 'path' | 'size' | 'modified'> & { isLink: boolean }
 
 /** A link is known by its name alone, since a listing gives the size of what it leads to. */
@@ -37,15 +51,14 @@ export class Archives {
   }
 
   /** The pieces must have been through an `Unpacker`, or be the controller's own. */
-  async add(pieces: AsyncIterable<Piece>, now: () => number): Promise<Archive> {
+  async add(pieces: AsyncIterable<Piece>, now: () => number, uploader?: Uploader): Promise<Archive> {
     const amount: Amount = { files: 0, bytes: 0 }
     const stamps: Buffer[] = []
     const { connection } = this
     async function* counted(): AsyncGenerator<Piece> {
       let unchecked = Infinity
       for await (const piece of pieces) {
-        // An entry takes a tar header, and up to as much again in padding.
-        unchecked += piece instanceof Uint8Array ? piece.length : 1024
+        unchecked += piece instanceof Uint8Array ? piece.length : ENTRY_BYTES
         if (unchecked >= ROOM_CHECK_BYTES) {
           connection.checkRoom()
           unchecked = 0
@@ -55,6 +68,7 @@ export class Archives {
           amount.files += Number(piece.kind !== 'folder')
           amount.bytes += piece.size
           checkUploadSize({ ...amount, files: Math.max(amount.files, stamps.length - amount.files) })
+          uploader?.take(ENTRY_BYTES + piece.size)
         }
         yield piece
       }
@@ -62,13 +76,14 @@ export class Archives {
 
     const partial = join(this.arriving, randomUUID())
     try {
+      uploader?.take(ARCHIVE_BYTES)
       mkdirSync(this.arriving, { recursive: true, mode: 0o700 })
       const id = await writeArchive(partial, counted(), this.key())
       if (!existsSync(this.fileOf(id))) renameSync(partial, this.fileOf(id))
       await syncFolder(this.folder)
-      const row = [id, amount.files, amount.bytes, now(), Buffer.concat(stamps)]
+      const row = [id, amount.files, amount.bytes, now(), Buffer.concat(stamps), uploader?.id ?? null]
       this.connection.write(
-        'INSERT OR REPLACE INTO archives (id, files, bytes, usedAt, stamps) VALUES (?, ?, ?, ?, ?)',
+        'INSERT OR REPLACE INTO archives (id, files, bytes, usedAt, stamps, uploader) VALUES (?, ?, ?, ?, ?, ?)',
         row,
       )
       return { id, ...amount }
@@ -77,6 +92,7 @@ export class Archives {
       connection.checkRoom()
       throw new Refusal('cannotSave', { file: this.folder, detail: causeOf(error) })
     } finally {
+      uploader?.end()
       await rm(partial, { force: true })
     }
   }
@@ -102,6 +118,19 @@ export class Archives {
     return (file) => stamps.has(stampOf(file).readUIntBE(0, STAMP_BYTES))
   }
 
+  /** The room that each of a member's snapshots takes, from the one that was used longest ago. */
+  uploadedBy(uploader: string): { id: string; bytes: number }[] {
+    const bytes = `${ARCHIVE_BYTES} + bytes + length(stamps) / ${STAMP_BYTES} * ${ENTRY_BYTES}`
+    const sql = `SELECT id, ${bytes} AS bytes FROM archives WHERE uploader = ? AND usedAt IS NOT NULL ORDER BY usedAt`
+    return this.connection.all(sql, uploader)
+  }
+
+  /** Its row is left to `prune`. */
+  discard(id: string): void {
+    rmSync(this.fileOf(id), { force: true })
+    this.connection.write('UPDATE archives SET usedAt = NULL WHERE id = ?', id)
+  }
+
   noteUse(id: string, now: number): void {
     this.connection.write('UPDATE archives SET usedAt = ? WHERE id = ? AND usedAt IS NOT NULL', now, id)
   }
@@ -110,8 +139,7 @@ export class Archives {
   prune(before: number, inFolders: () => Set<string>): void {
     const old = this.connection.all<{ id: string }>('SELECT id FROM archives WHERE usedAt < ?', before)
     if (old.length === 0) return
-    for (const { id } of old) rmSync(this.fileOf(id), { force: true })
-    this.connection.write('UPDATE archives SET usedAt = NULL WHERE usedAt < ?', before)
+    for (const { id } of old) this.discard(id)
     const sql = 'DELETE FROM archives WHERE usedAt IS NULL AND id NOT IN (SELECT value FROM json_each(?))'
     this.connection.write(sql, JSON.stringify([...inFolders()].filter(Boolean)))
   }

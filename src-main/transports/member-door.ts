@@ -23,8 +23,9 @@ function linesOf(name: string): string[] {
 /** What a station gives its controller, so that members can connect. */
 export function memberDoor(station: Station, authorizedKeys: AuthorizedKeys): MemberDoor {
   const mark = membersMark(station)
+  // With `exec`, the gate's parent is sshd whatever the login shell, which is how it sees its client go.
   const lineFor = ({ type, key, fingerprint }: MemberKey) =>
-    markedLine(`restrict,command="${launcherOf(station)} gate ${fingerprint}" ${type} ${key}`, mark)
+    markedLine(`restrict,command="exec ${launcherOf(station)} gate ${fingerprint}" ${type} ${key}`, mark)
   const isAnothers = (line: string) => !line.trim().startsWith('#') && !line.endsWith(markedLine('', mark))
   return {
     opensAccount: ({ key }) =>

@@ -7,12 +7,16 @@ interface Holder {
 }
 
 interface Message {
+  id?: number
   params?: { input?: Holder }
   result?: { result?: Holder | null }
   attached?: { key: keyof Holder; length: number }
 }
 
 const NEWLINE = 10
+const HEAD_BYTES = 100
+/** About what it costs to keep a chunk, however short. */
+const CHUNK_BYTES = 256
 const holderIn = (message: Message) => message.params?.input ?? message.result?.result
 
 export function encode(message: Message): (string | Uint8Array)[] {
@@ -30,6 +34,23 @@ export function encode(message: Message): (string | Uint8Array)[] {
   return [`${line}\n`, ...chunks]
 }
 
+/** Stands for a message that is passed over. */
+export class TooLong {
+  constructor(readonly id: number | undefined) {}
+}
+
+/** A client writes a request's id before its input. */
+function idIn(chunks: Buffer[]): number | undefined {
+  const [, id] = /"id": *(\d+)/.exec(Buffer.concat(chunks, HEAD_BYTES).toString()) ?? []
+  return id === undefined ? undefined : Number(id)
+}
+
+function parsed(line: Buffer): Message {
+  const text = line.toString()
+  if (!text.startsWith('{')) throw new Error('no message')
+  return JSON.parse(text) as Message
+}
+
 /** Cuts a stream into messages, and throws on anything else. */
 export class MessageReader {
   private chunks: Buffer[] = []
@@ -37,15 +58,30 @@ export class MessageReader {
   /** Its line has come, and its bytes have not. */
   private begun: Message = {}
 
+  /** The length of the message that is arriving, or was last given out, with its bytes. */
+  private whole = 0
+
   constructor(private readonly maxLength = Infinity) {}
+
+  /** The memory that this message takes. */
+  get held(): number {
+    return Math.min(this.whole, this.maxLength) + this.chunks.length * CHUNK_BYTES
+  }
 
   *push(chunk: Buffer): Generator<object, void> {
     while (chunk.length > 0 || this.begun.attached?.length === 0) {
       const { attached, ...message } = this.begun
       const end = attached ? attached.length - this.length : chunk.indexOf(NEWLINE) + 1 || Infinity
       if (!(end >= 0)) throw new Error('no length')
-      this.chunks.push(chunk.subarray(0, Math.min(end, chunk.length)))
-      if ((this.length += Math.min(end, chunk.length)) > this.maxLength) throw new Error('too long')
+      const part = chunk.subarray(0, Math.min(end, chunk.length))
+      const wasKept = this.whole <= this.maxLength
+      this.length += part.length
+      const isKept = (this.whole += part.length) <= this.maxLength
+      if (wasKept) this.chunks.push(part)
+      if (wasKept && !isKept) {
+        const chunks = this.chunks.splice(0)
+        yield new TooLong(attached ? message.id : idIn(chunks))
+      }
       if (end > chunk.length) return
       chunk = chunk.subarray(end)
       const chunks = this.chunks.splice(0)
@@ -56,8 +92,11 @@ export class MessageReader {
           holderIn(message) ?? {},
           attached.key === 'bytes' ? { bytes: Buffer.concat(chunks) } : { chunks },
         )
-      this.begun = attached ? message : (JSON.parse(Buffer.concat(chunks).toString()) as Message)
-      if (!this.begun.attached) yield this.begun
+      this.begun = !isKept ? {} : attached ? message : parsed(Buffer.concat(chunks))
+      if (this.begun.attached) continue
+      if (isKept) yield this.begun
+      this.begun = {}
+      this.whole = 0
     }
   }
 }

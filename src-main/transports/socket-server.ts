@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Actor, Controller } from '../controller/controller'
 import { problemOf } from '../model/notices'
+import { Budgets, type Budget } from './budget'
 import { endpointFile, membersAddress } from './data-folder'
 import { firstLine } from './first-line'
 import { serveOver } from './stream-rpc'
@@ -24,18 +25,18 @@ function privateFolderIn(dataFolder: string): string {
 
 type Sessions = Pick<Controller, 'openSession'>
 
-function serve(socket: Socket, controller: Sessions, actor: Actor): void {
+function serve(socket: Socket, controller: Sessions, actor: Actor, budget?: Budget): void {
   const session = controller.openSession(actor, (why) => end(why))
   socket.on('close', () => session.close())
-  const end = serveOver(socket, session)
+  const end = serveOver(socket, session, budget)
 }
 
 /** The gate writes the first line, and passes nothing on until it has the answer: an empty line, or a refusal. */
-async function serveMember(socket: Socket, controller: Sessions): Promise<void> {
+async function serveMember(socket: Socket, controller: Sessions, budgets: Budgets): Promise<void> {
   const fingerprint = await firstLine(socket)
   if (fingerprint === undefined || socket.destroyed) return void socket.destroy()
   try {
-    serve(socket, controller, { kind: 'key', fingerprint })
+    serve(socket, controller, { kind: 'key', fingerprint }, budgets.of(fingerprint))
     socket.write('\n')
   } catch (error) {
     socket.end(`${JSON.stringify(problemOf(error))}\n`, () => socket.destroy())
@@ -45,6 +46,7 @@ async function serveMember(socket: Socket, controller: Sessions): Promise<void> 
 /** Serves the command line and the gate. The caller holds the data folder's lock. */
 export async function listen(controller: Sessions, dataFolder: string): Promise<() => void> {
   const sockets = new Set<Socket>()
+  const budgets = new Budgets()
   const serverThat = (accepts: (socket: Socket) => unknown) =>
     createServer((socket) => {
       sockets.add(socket)
@@ -52,7 +54,7 @@ export async function listen(controller: Sessions, dataFolder: string): Promise<
       accepts(socket)
     })
   const forOwner = serverThat((socket) => serve(socket, controller, { kind: 'owner' }))
-  const forMembers = serverThat((socket) => serveMember(socket, controller))
+  const forMembers = serverThat((socket) => serveMember(socket, controller, budgets))
 
   const folder = process.platform === 'win32' ? undefined : privateFolderIn(dataFolder)
   const address = folder ? join(folder, 'socket') : `\\\\.\\pipe\\labyard-${randomUUID()}`

@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander'
 import type { QueueShares } from '../../contract/views'
-import { readText } from '../../folders/text-file'
 import { MAX_MEGABYTES } from '../../model/file-size'
 import type { Notice } from '../../model/notices'
 import { closeRoot } from '../../model/queues/edits'
 import { findLeaf } from '../../model/queues/routing'
 import { resolveQueues } from '../../model/queues/tree'
 import { formatPercentage } from '../../model/units'
+import { filesOf } from '../place'
 import { runsWithController, table, tell, wantsJson, worded } from '../run'
 
 export const SHARE_COLUMNS = ['QUEUE', 'STATE', 'GUARANTEE', 'MAXIMUM', 'WEIGHT']
@@ -35,7 +35,7 @@ export function addHadoopCommands(queue: Command): void {
     importing,
     async (client, file: string, options: { dryRun?: true; closeRoot?: true; defaultQueue?: string }) => {
       const { plan, ...preview } = await client.call('queues.readHadoop', {
-        text: await readText(file, MAX_MEGABYTES),
+        text: await filesOf(importing).read(file, MAX_MEGABYTES),
       })
       if (options.closeRoot) closeRoot(plan)
       if (options.defaultQueue)

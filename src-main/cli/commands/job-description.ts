@@ -2,8 +2,8 @@
 import type { Client } from '../../contract/api'
 import { layered, withSlurmLines } from '../../contract/describing'
 import type { Described } from '../../contract/formats'
+import { openJobFile, openScript, openTable, type Texts } from '../../contract/opening'
 import type { JobDescription } from '../../contract/submission'
-import { openJobFile, openScript, openTable } from '../../folders/job-files'
 import { FIELDS, type JobOptions } from './job-options'
 
 function fieldsFrom(options: JobOptions): JobDescription {
@@ -27,12 +27,13 @@ function fieldsFrom(options: JobOptions): JobDescription {
 
 async function commandFrom(
   client: Client,
+  texts: Texts,
   argv: string[],
   { shell, script }: JobOptions,
 ): Promise<Described> {
   if (shell !== undefined) return withSlurmLines(client, { command: { shell } })
   if (script === undefined) return { job: argv.length > 0 ? { command: { argv } } : {}, notices: [] }
-  const { job, notices } = await openScript(client, script)
+  const { job, notices } = await openScript(client, texts, script)
   return {
     notices,
     job: job.command && argv.length > 0 ? { ...job, command: { ...job.command, args: argv } } : job,
@@ -42,17 +43,18 @@ async function commandFrom(
 /** Each wins over those before it: `base`, a file or template, a script, a table, and the options. */
 export async function describedBy(
   client: Client,
+  texts: Texts,
   argv: string[],
   options: JobOptions,
   base: JobDescription = {},
 ): Promise<Described> {
   const { file, template, csv } = options
   const layers: Described[] = []
-  if (file !== undefined) layers.push(await openJobFile(client, file))
+  if (file !== undefined) layers.push(await openJobFile(client, texts, file))
   if (template !== undefined)
     layers.push({ job: await client.call('templates.get', { name: template }), notices: [] })
-  layers.push(await commandFrom(client, argv, options))
-  if (csv !== undefined) layers.push(await openTable(client, csv))
+  layers.push(await commandFrom(client, texts, argv, options))
+  if (csv !== undefined) layers.push(await openTable(client, texts, csv))
   const own = fieldsFrom(options)
   const job = [...layers.map((layer) => layer.job), own].reduce(layered, base)
   // An option is for the whole job, so it also wins over what a stage says.

@@ -1,12 +1,12 @@
 // The options that describe a job, for `submit`, `edit` and `template save`.
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { JobDescription } from '../../contract/submission'
-import { localPath } from '../../folders/paths'
 import { parseVariables } from '../../model/command'
 import { parseMoment } from '../../model/moment'
 import { splitList } from '../../model/names'
 import { parseArray, parseParameter, type Parameter } from '../../model/sweep'
 import { parseCpus, parseDuration, parseMemory, parseRate } from '../../model/units'
+import { filesOf } from '../place'
 import { each, integer, listOf, parsedBy, wholeNumber } from '../run'
 
 /** The field that each plain option stands for. */
@@ -73,14 +73,17 @@ export const withJobOptions = (command: Command): Command =>
     .argument('[words...]', 'the program and its arguments, which are passed on unchanged')
     .optionsGroup('What to run:')
     .addOption(rival('--shell <line>', 'a shell line instead', 'script'))
-    .option('--script <file>', 'a script on this computer, with its #SBATCH lines; words are its arguments')
-    .addOption(rival('--file <job.yaml>', 'a job file, which the other options add to', 'template'))
+    .option(
+      '--script <file>',
+      'a script on this computer, or - for standard input, with its #SBATCH lines; words are its arguments',
+    )
+    .addOption(rival('--file <job.yaml>', 'a job file or -, which the other options add to', 'template'))
     .option('--template <name>', 'a saved job, likewise')
     .option('--name <name>', 'what to call it (default: its command)')
     .optionsGroup('Files and environment:')
     .addOption(
       rival('--upload <folder>', 'run in a copy of this folder as it is now', 'workdir').argParser((path) =>
-        localPath(path),
+        filesOf(command).locate(path),
       ),
     )
     .option('--workdir <folder>', 'or in a folder on the nodes (default: a new, empty one)')
@@ -146,7 +149,10 @@ export const withJobOptions = (command: Command): Command =>
     )
     .optionsGroup('Where:')
     .option('--queue <queue>', 'its path, or its last part if that is unique')
-    .option('--as <member>', 'count it as this member’s')
+    .option(
+      '--as <member>',
+      'apply this member’s access and limits, and count it as theirs; it still runs under your account',
+    )
     .option('--node <name>', 'run only on this node')
     .option('--rack <name>', 'run only in this rack')
     .option('--prefer', 'only try that node or rack first')

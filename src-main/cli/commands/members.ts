@@ -1,12 +1,14 @@
 import type { Command } from 'commander'
 import { inWords } from '../../contract/words'
 import { formatResources } from '../../model/units'
-import { listOf, runsWithController, table, when, wholeNumber, worded } from '../run'
+import { each, listOf, runsWithController, table, when, wholeNumber, worded } from '../run'
+import { addKeyCommands, KEY_HELP, keysIn } from './member-keys'
 
 interface MemberOptions {
   group?: string[]
   admin?: boolean
   rename?: string
+  key?: string[]
 }
 
 export function addMemberCommands(program: Command): void {
@@ -19,13 +21,26 @@ export function addMemberCommands(program: Command): void {
       .option('--group <group>', 'may be repeated; the first is their primary group', listOf)
       .option('--admin', 'may do anything in the lab')
 
-  runsWithController(
-    withRights(named(member, 'add', 'add a member')),
-    async (client, name: string, options: MemberOptions) => {
-      await client.call('members.add', { name, groups: options.group, admin: options.admin })
-      return { json: { name }, text: '' }
-    },
+  const add = withRights(named(member, 'add', 'add a member')).option(
+    '--key <key>',
+    `their SSH public key: ${KEY_HELP}; may be repeated`,
+    each(String),
   )
+  runsWithController(add, async (client, name: string, { group: groups, admin, key }: MemberOptions) => {
+    await client.call('members.add', { name, groups, admin, keys: key && (await keysIn(add, key)) })
+    return { json: { name }, text: '' }
+  })
+  addKeyCommands(member)
+
+  const remove = named(
+    member,
+    'remove',
+    'remove a member, end their connections, and strike them from every queue',
+  ).option('--cancel-jobs', 'also if they have unfinished jobs')
+  runsWithController(remove, async (client, name: string, { cancelJobs }: { cancelJobs?: boolean }) => {
+    await client.call('members.remove', { name, cancelJobs })
+    return { json: { name }, text: '' }
+  })
 
   const set = withRights(named(member, 'set', 'change a member; --group replaces all their groups'))
     .option('--no-admin')
@@ -71,7 +86,6 @@ export function addMemberCommands(program: Command): void {
   })
 
   for (const [command, method] of [
-    [named(member, 'remove', 'remove a member, and strike them from every queue'), 'members.remove'],
     [named(group, 'add', 'add a group'), 'groups.add'],
     [named(group, 'remove', 'remove a group, and strike it from every queue'), 'groups.remove'],
   ] as const) {

@@ -1,13 +1,11 @@
-import { resolve } from 'node:path'
-import { text } from 'node:stream/consumers'
 import type { Command } from 'commander'
 import type { Arrival } from '../../contract/arrivals'
 import { inWords } from '../../contract/words'
-import { readText } from '../../folders/text-file'
 import { Refusal } from '../../model/notices'
 import { parsePort } from '../../model/onboarding'
 import { MAX_TARGETS, parseTargetList } from '../../model/target-list'
 import { arrivalsAtTerminal, isAtTerminal } from '../conversation'
+import { filesOf } from '../place'
 import { EXIT, parsedBy, runsWithController, table, tell, worded, type Output } from '../run'
 import { settingsFrom, withOfferOptions, type OfferOptions } from './node-options'
 
@@ -25,12 +23,12 @@ interface AddOptions extends OfferOptions, LoginOptions {
 }
 
 /** The controller has another current folder than this command. */
-const absolute = (file: string): string => (file.startsWith('~') ? file : resolve(file))
+const absoluteFor = (command: Command) => (file: string) => filesOf(command).locate(file)
 const joined = (next: string, earlier?: string): string => (earlier ? `${earlier},${next}` : next)
 
 export const withLoginOptions = (command: Command, fingerprint: string): Command =>
   command
-    .option('--key <file>', 'the private key to log in with', absolute)
+    .option('--key <file>', 'the private key to log in with', absoluteFor(command))
     .option('--fingerprint <SHA256:…>', `${fingerprint}; repeat it for jump hosts or more machines`, joined)
 
 function resultOfOne({ name, problem, warnings }: Arrival): Output {
@@ -70,7 +68,7 @@ export function addNodeAddCommands(node: Command): void {
     .option('--local', 'add this computer')
     .option('--name <name>', 'for one machine (default: its host name)')
     .option('--port <port>', 'default: 22', parsedBy(parsePort))
-    .option('--ssh-config <file>', 'default: ~/.ssh/config', absolute)
+    .option('--ssh-config <file>', 'default: ~/.ssh/config', absoluteFor(node))
     .hook('preAction', (self) => {
       const { local = false, from } = self.opts<AddOptions>()
       if ((self.args.length > 0 || from !== undefined) === local)
@@ -80,7 +78,7 @@ export function addNodeAddCommands(node: Command): void {
 
   runsWithController(add, async (client, typed: string[], options: AddOptions) => {
     const { name, port, sshConfig, fingerprint, from, key: keyFile } = options
-    const listed = from === undefined ? '' : await (from === '-' ? text(process.stdin) : readText(from, 1))
+    const listed = from === undefined ? '' : await filesOf(add).read(from, 1)
     const targets = options.local ? [null] : parseTargetList(...typed, listed)
     if (name !== undefined && targets.length > 1) add.error('error: --name is for one machine')
 
@@ -103,7 +101,7 @@ export function addNodeAddCommands(node: Command): void {
   const hosts = node
     .command('hosts')
     .description('list the hosts of your SSH configuration')
-    .option('--ssh-config <file>', 'default: ~/.ssh/config', absolute)
+    .option('--ssh-config <file>', 'default: ~/.ssh/config', absoluteFor(node))
   runsWithController(hosts, async (client, { sshConfig }: AddOptions) => {
     const listed = await client.call('nodes.sshHosts', { sshConfig })
     const rows = listed.map(({ alias, address, node, via }) => [alias, address, node ?? '', via ?? ''])

@@ -2,40 +2,17 @@ import type { Command } from 'commander'
 import type { Client } from '../../contract/api'
 import { adviceOn } from '../../contract/advice'
 import { descriptionOf } from '../../contract/describing'
-import type { Submission } from '../../contract/submission'
-import { amountInWords } from '../../contract/words/en/files'
-import { unreadScripts } from '../../folders/job-files'
-import { formatBytes } from '../../model/units'
-import { watching } from '../progress'
-import { printable, runsWithController, tell, wholeNumber } from '../run'
+import type { JobDescription } from '../../contract/submission'
+import { notice, type Notice } from '../../model/notices'
+import { filesOf } from '../place'
+import { runsWithController, tell, wholeNumber } from '../run'
 import { describedBy } from './job-description'
 import { checkWhatToRun, fieldsNamed, withJobOptions, type JobOptions } from './job-options'
 
-/** Says how much it is before it copies anything. */
-async function snapshot(client: Client, folder: string, isDryRun = false): Promise<Submission['upload']> {
-  const [{ summaryOf, survey }, { upload }] = await Promise.all([
-    import('../../folders/survey'),
-    import('../../folders/upload'),
-  ])
-  const surveyed = await survey(folder)
-  const { largest, ignored, outwardLinks } = summaryOf(surveyed)
-  const named = isDryRun ? surveyed.ignored : ignored.first
-  const lines = [
-    `${surveyed.folder}: ${amountInWords(surveyed)}`,
-    ...(ignored.count > 0
-      ? [
-          `Ignored: ${named.join(', ')}${ignored.count > named.length ? ` and ${ignored.count - named.length} more` : ''}`,
-        ]
-      : []),
-    ...(isDryRun || surveyed.bytes > 100 * 1024 ** 2 ? largest : []).map(
-      ({ path, bytes }) => `  ${formatBytes(bytes).padStart(9)}  ${path}`,
-    ),
-    ...outwardLinks.map(
-      (link) => `note: ${link} is a link that leads out of the folder. What it leads to is not sent.`,
-    ),
-  ]
-  for (const line of lines) console.error(printable(line))
-  return isDryRun ? undefined : watching('Copied', (watch) => upload(client, surveyed, watch))
+async function whoseAccount(client: Client, { member }: JobDescription): Promise<Notice[]> {
+  if (member === undefined) return []
+  const { you } = await client.call('lab.status', {})
+  return you.admin && you.name !== member ? [notice('runsAsSubmitter', { member })] : []
 }
 
 function addTemplateCommands(program: Command): void {
@@ -59,7 +36,7 @@ function addTemplateCommands(program: Command): void {
         options.job === undefined
           ? {}
           : descriptionOf(await client.call('jobs.describe', { id: options.job }))
-      const { job, notices } = await describedBy(client, argv, options, base)
+      const { job, notices } = await describedBy(client, filesOf(save), argv, options, base)
       await client.call('templates.save', { name, job, replace: options.replace })
       return { json: { name, notices: tell(notices) }, text: '' }
     },
@@ -79,6 +56,7 @@ function addTemplateCommands(program: Command): void {
 }
 
 export function addSubmitCommands(program: Command): void {
+  const files = filesOf(program)
   const submit = withJobOptions(program.command('submit'))
     .description('queue a job and print its id')
     .usage("[options] -- PROGRAM ARG…  or  [options] --shell 'LINE'")
@@ -86,22 +64,23 @@ export function addSubmitCommands(program: Command): void {
     .option('--dry-run', 'only print it as a job file, with the size of its folder')
     .hook('preAction', (self) => checkWhatToRun(self, self.args, true))
   runsWithController(submit, async (client, argv: string[], options: JobOptions & { dryRun?: boolean }) => {
-    const described = await describedBy(client, argv, options)
+    const described = await describedBy(client, files, argv, options)
     const notices = tell([
       ...described.notices,
       ...adviceOn(described.job),
-      ...(await unreadScripts(described.job)),
+      ...(await files.unreadScripts(described.job)),
     ])
     const { folder, ...job } = described.job
     // A slip in the options is told before a long copy, not after.
     if (folder !== undefined || options.dryRun) await client.call('jobs.check', job)
-    const upload = folder === undefined ? undefined : await snapshot(client, folder, options.dryRun)
+    const upload = folder === undefined ? undefined : await files.snapshot(client, folder, options.dryRun)
     if (options.dryRun)
       return {
         json: { job: described.job, notices },
         text: (await client.call('formats.writeJob', { job: described.job })).trimEnd(),
       }
     const { id } = await client.call('jobs.submit', { ...job, upload })
+    notices.push(...tell(await whoseAccount(client, job)))
     return { json: { id, ...(notices.length > 0 && { notices }) }, text: String(id) }
   })
 
@@ -117,6 +96,7 @@ export function addSubmitCommands(program: Command): void {
         for (const work of [base, ...(base.stages ?? [])]) Reflect.deleteProperty(work, field)
       const described = await describedBy(
         client,
+        files,
         argv,
         options,
         (options.file ?? options.template) ? { held: base.held } : base,
@@ -124,7 +104,7 @@ export function addSubmitCommands(program: Command): void {
       const { folder, ...job } = described.job
       const upload =
         folder !== undefined
-          ? await snapshot(client, folder)
+          ? await files.snapshot(client, folder)
           : job.workdir || options.unset?.includes('folder')
             ? undefined
             : kept

@@ -4,6 +4,7 @@ import { hasEnded, type Archive, type Job } from '../../model/job'
 import { notice, Refusal } from '../../model/notices'
 import { parcelsOf, type Parcel } from '../../model/parcels'
 import { hasFolders } from '../../model/retention'
+import type { Uploader } from '../../store/archives'
 import type { Lab } from '../lab'
 import { Inbox } from './inbox'
 import { findOutputs, lastAttempts, sourcesOf } from './outputs'
@@ -28,10 +29,10 @@ export class Transfers {
 
   constructor(private readonly lab: Lab) {}
 
-  openUpload(): { transfer: number } {
+  openUpload(uploader?: Uploader): { transfer: number } {
     const { store, clock } = this.lab.context
     const [transfer, inbox] = [this.next(), new Inbox()]
-    const archive = store.archives.add(inbox.pieces(), () => clock.now())
+    const archive = store.archives.add(inbox.pieces(), () => clock.now(), uploader)
     archive.catch((error: Error) => inbox.fail(error))
     this.uploads.set(transfer, { inbox, archive })
     return { transfer }

@@ -162,14 +162,6 @@ export class Jobs {
     if (hasEnded(record.state)) this.settleAll(this.dependencies.onEnded(record))
   }
 
-  async wait(ids: number[]): Promise<Pick<Job, 'id' | 'state'>[]> {
-    const records = ids.map((id) => this.record(id))
-    await Promise.all(
-      records.flatMap((record) => this.live.get(record.id)?.until(() => hasEnded(record.state)) ?? []),
-    )
-    return records.map(({ id, state }) => ({ id, state }))
-  }
-
   close(): void {
     this.live.clear()
   }

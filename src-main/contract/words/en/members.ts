@@ -1,7 +1,9 @@
 import type { MemberAuditEntries, MemberNotices } from '../../../model/member-notices'
+import { formatBytes } from '../../../model/units'
 import type { Words } from '../catalogue'
 
 const MAKE_A_KEY = 'Make one with "ssh-keygen -t ed25519".'
+const USE_YOUR_OWN = 'Use the Labyard app or the labyard command on your own computer.'
 
 export const memberNotices: Words<MemberNotices> = {
   unknownKey: () => 'Your key is no member’s in this lab. Ask an admin to add it.',
@@ -23,6 +25,26 @@ export const memberNotices: Words<MemberNotices> = {
     `The change is saved, but the authorized_keys of the controller’s account could not be written (${detail}). A removed key is refused all the same, and a new one works once it is written. Labyard tries again each minute.`,
   tooManyConnections: ({ most }) =>
     `You have ${most} connections to the controller open, which is the limit for a member. Close one, and try again.`,
+  requestTooLarge: ({ bytes }) =>
+    `The request is over the limit of ${formatBytes(bytes)}. Put large data in an attached folder, or split the job.`,
+  tooManyCalls: ({ most }) =>
+    `This connection has ${most} calls under way, which is the limit for a member. Wait for their answers.`,
+  tooMuchHeld: ({ bytes }) =>
+    `The connection was closed, because your requests under way and unread replies were over the limit of ${formatBytes(bytes)}.`,
+  submittingTooFast: ({ atOnce, perMinute }) =>
+    `You have reached a member’s limit of ${atOnce.toLocaleString('en')} submissions at once and ${perMinute} a minute after that. Wait a little, or submit many tasks as one job with --array.`,
+  uploadSpaceFull: ({ bytes }) =>
+    `With your unfinished jobs’ attached folders, this one is over a member’s limit of ${formatBytes(bytes)}. Leave large files out, or wait for those jobs to end.`,
+  runsAsSubmitter: ({ member }) =>
+    `Submitting for ${member} changes only whose access, limits and accounting apply. The job runs under your account.`,
+  notYourAccount: ({ id }) =>
+    `Job ${id} runs under another member’s account, so you can download its outputs but not look through its folder.`,
+  noFilesAtGate: ({ path }) =>
+    `Over plain ssh, Labyard cannot reach your files, such as ${path}. ${USE_YOUR_OWN} A script, job file or table can also come on standard input, as with "--script -".`,
+  noTransfersAtGate: () => `This account takes no scp, sftp or rsync. ${USE_YOUR_OWN}`,
+  notAtGate: ({ command }) => `"${command}" does not work over plain ssh. ${USE_YOUR_OWN}`,
+  openQuote: () =>
+    'A quote is not closed. Your own shell takes off one layer of quotes, so put the whole command in another.',
 }
 
 export const memberAuditEntries: Words<MemberAuditEntries> = {
