@@ -9,6 +9,7 @@ import type { Handlers } from './call'
 import { dataHandlers } from './data'
 import { enrolmentHandlers } from './enrolment/handlers'
 import { browse } from './files/browse'
+import { authorIdOf } from './jobs/authors'
 import { readLog, searchLog } from './jobs/logs'
 import { cancel, hold, move, prioritise, rerun } from './jobs/requests'
 import { resize } from './jobs/resize'
@@ -74,7 +75,7 @@ export const handlers: Handlers = {
   'jobs.log': (input, { lab }) => readLog(lab, input),
   'jobs.searchLog': (input, { lab }) => searchLog(lab, input),
 
-  'environments.list': (_, { lab }) => listEnvironments(lab),
+  'environments.list': (_, { lab, caller }) => listEnvironments(lab, authorIdOf(lab, caller)),
   'templates.list': (_, { lab, caller }) => lab.context.store.templates.names(caller.name),
   'templates.get': ({ name }, call) => template(call, name),
   'templates.save': ({ name, job, replace }, call) => saveTemplate(call, name, job, replace),

@@ -7,9 +7,12 @@ import { Alerts } from './alerts/alerts'
 import { Changes } from './changes'
 import type { Context, Surroundings } from './context'
 import { Drivers } from './drivers/drivers'
+import { Checks } from './enrolment/checks'
+import { Withdrawals } from './enrolment/withdrawals'
 import { Cleaner } from './files/cleaner'
 import { fetchInputs } from './files/inputs'
 import { Attempts } from './jobs/attempts'
+import { accountOf } from './jobs/authors'
 import { Jobs } from './jobs/jobs'
 import type { LiveJob } from './jobs/live-job'
 import { demandOf } from './jobs/offers'
@@ -33,6 +36,8 @@ export class Lab {
   readonly attempts: Attempts
   readonly fleet: Fleet
   readonly cleaner = new Cleaner(this)
+  readonly enrolmentChecks = new Checks(this)
+  readonly withdrawals = new Withdrawals(this)
   private readonly drivers = new Drivers(this)
   readonly onboarding: Onboarding
   readonly nodeAdmin: NodeAdmin
@@ -65,7 +70,7 @@ export class Lab {
             .map(({ node }) => node.id),
         onChange: () => this.onHoldsChanged(),
       }),
-      requirements: new Requirements(shared, () => this.fleet.all()),
+      requirements: new Requirements(shared, () => this.fleet),
     })
     this.jobs = new Jobs(context, (job, stage) => void fetchInputs(this, job, stage))
     this.members = new Members(context)
@@ -95,6 +100,7 @@ export class Lab {
     this.cancelWake()
     this.cancelReview()
     this.cleaner.close()
+    this.withdrawals.close()
     this.jobs.close()
     this.context.changes.close()
     for (const node of this.fleet.all()) node.close()
@@ -122,7 +128,7 @@ export class Lab {
     for (const attempt of job.tasks.counts.running > 0
       ? this.context.store.attempts.unfinishedOf(record.id)
       : [])
-      this.attempts.restore(attempt, job, known(this.fleet.byId(attempt.nodeId)))
+      this.attempts.restore(attempt, job, known(accountOf(this, attempt)))
     return job
   }
 
@@ -131,6 +137,7 @@ export class Lab {
     const { requirements, recovery, clock } = this.context
     this.fleet.watchForSleep()
     recovery.review()
+    this.withdrawals.review()
     requirements.review(() => [...this.jobs.live.values()].flatMap(({ parts }) => [...parts.values()]))
     this.jobs.reviewRetries()
     this.cancelReview = clock.after(REVIEW_MS, () => this.review())

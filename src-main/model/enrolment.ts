@@ -1,3 +1,5 @@
+import type { Notice } from './notices'
+
 /** A member's own account on one node, which Labyard may log in to. */
 export interface Enrolment {
   /** The member's id. */
@@ -18,13 +20,33 @@ type None = Record<string, never>
 
 export interface EnrolmentWaits {
   notEnrolled: { member: string }
+  accountFailing: { member: string; node: string; why: Notice }
 }
 
 export interface EnrolmentNotices {
   needsNoEnrolment: None
   takesNoEnrolments: { node: string }
+  badAccountName: { text: string }
+  badEnrolmentFolder: { text: string }
+  cannotPaste: { host: string }
+  nowhereToEnrol: None
+  notAuthorised: { account: string; node: string }
+  accountNotOwn: { account: string; node: string }
+  enrolledAsAnother: { account: string; node: string }
+  enrolmentChanging: { node: string }
+  tooManyChecks: { node: string; seconds: number }
+  enrolmentBusy: { node: string; tasks: number }
+  enrolmentUnconfirmed: None
+  accountRefuses: { account: string }
+  accountTaken: { account: string }
+  accountAway: { account: string; node: string; why: Notice }
+  accountWithdrawn: { node: string }
+  noLongerShared: { node: string }
+  cannotShareAccount: { name: string }
 }
 
 export interface EnrolmentAuditEntries {
   accountShared: { name: string; shared: boolean }
+  enrolled: { member: string; account: string; nodes: string[] }
+  enrolmentWithdrawn: { member: string; nodes: string[] }
 }

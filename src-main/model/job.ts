@@ -76,6 +76,8 @@ export interface Archive extends Amount {
 export interface JobSpec extends Needs {
   /** Only in a job that has several stages, or a driver. Each of a driver's requests is a stage. */
   stage?: string
+  /** The id of the member who set what it runs, and under whose account it does. Missing for the first admin. */
+  author?: string
   command: Command
   upload?: Archive & { folder: string }
   environment?: Requirement & { kind: 'conda' | 'venv' }
@@ -162,7 +164,9 @@ export interface Attempt {
   position: number
   nodeId: string
   nodeName: string
-  /** The node's folder for Labyard when the attempt started. */
+  /** The id of the member whose account it runs under. Null for the node's own. */
+  account: string | null
+  /** The account's folder for Labyard when the attempt started. */
   root: string
   bootId: string
   /** The node has been seen to hold it, so it is never launched again. */
@@ -182,7 +186,8 @@ export interface Attempt {
   stoppedAtMiB: number | null
 }
 
-type Placed = 'id' | 'jobId' | 'position' | 'nodeId' | 'nodeName' | 'root' | 'bootId' | 'grant' | 'startedAt'
+type Where = 'nodeId' | 'nodeName' | 'account' | 'root' | 'bootId'
+type Placed = Where | 'id' | 'jobId' | 'position' | 'grant' | 'startedAt'
 
 export const newAttempt = (placed: Pick<Attempt, Placed>): Attempt => ({
   ...placed,

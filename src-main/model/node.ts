@@ -1,4 +1,4 @@
-import type { Enrolment } from './enrolment'
+import { keysMark, type Enrolment } from './enrolment'
 import type { Card } from './gpu'
 import type { Identity } from './identity'
 import type { SshAddress } from './login'
@@ -80,6 +80,10 @@ export function nodePath(path: string, home: string): string {
 export function rootOf({ id, home, settings }: Pick<LabNode, 'id' | 'home' | 'settings'>): string {
   return `${nodePath(settings.folder, home)}/labyard-${id}`
 }
+
+/** Named after the member too, so that accounts can share a folder. */
+export const enrolledRoot = (nodeId: string, enrolment: Enrolment): string =>
+  `${nodePath(enrolment.folder, enrolment.home)}/labyard-${keysMark(nodeId, enrolment)}`
 
 export const attemptFolder = ({ root, id }: { root: string; id: string }): string => `${root}/attempts/${id}`
 

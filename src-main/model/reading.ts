@@ -70,6 +70,12 @@ export interface Reading extends GpuReading {
   holders: OutsideHolder[]
 }
 
+/** What one account's agent measures of its own tasks. */
+export interface AccountReading extends Pick<Reading, 'tasks' | 'tasksCpuMilli' | 'disk'> {
+  /** By attempt. */
+  pids: Record<string, string[]>
+}
+
 /** What is in use on a node, other than by Labyard's tasks. */
 export function outsideUseIn(
   reading: Pick<Reading, 'cpuMilli' | 'tasksCpuMilli' | 'availableMemoryMiB' | 'tasks'>,

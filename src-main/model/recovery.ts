@@ -5,7 +5,7 @@ export const LAUNCH_RECORD_DAYS = 90
 export interface Recovery {
   /** Of the backup that was restored. Null if the cause was another. */
   backupAt: number | null
-  /** The ids of the nodes that have yet to say what they ran. Missing until a controller has taken it up. */
+  /** The marks of the accounts that have yet to say what they ran. Missing until a controller has taken it up. */
   unheard?: string[]
   /** No launch before this time matters. */
   since?: number
@@ -19,7 +19,7 @@ export interface RecoveryDocuments {
   generation: number
   /** The node on which another controller was met. */
   supersededOn: string | null
-  /** By node, the last launch that this record lacks and has already been made to allow for. */
+  /** By account's mark, the last launch that this record lacks and has already been made to allow for. */
   foreignLaunches: Record<string, string>
 }
 

@@ -10,19 +10,19 @@ import { checkOffer, DEFAULT_FOLDER, rootOf, type LabNode } from '../model/node'
 import { Refusal } from '../model/notices'
 import type { Ask } from '../model/onboarding'
 import { AgentExecutor } from './agent/agent-executor'
-import { AgentChannel, withChannel } from './agent/channel'
+import { connectBy } from './agent/attaching'
+import { withChannel, type AgentChannel } from './agent/channel'
 import { check, identify, install, sees } from './agent/installation'
-import { withOverflow, type Link } from './agent/shell'
+import { withOverflow } from './agent/shell'
 import type { Connector, Conversation, NewMachine } from './connector'
-import type { Executor, ExecutorEvents } from './executor'
+import { IGNORE_EVENTS, type Executor, type ExecutorEvents } from './executor'
 import { arrangeForLogout, tryLogout } from './logout'
+import { MemberAccounts } from './member-accounts'
 import { NodeLogins, type AdminLogin } from './node-logins'
 import { renewedRoute, resolveRoute, type Route } from './ssh/destination'
 import type { Keychain } from './ssh/keychain'
 import { configuredHosts } from './ssh/ssh-config'
 import { runTestJob } from './test-job'
-
-const IGNORE_EVENTS: ExecutorEvents = { onEnded() {}, onAsked() {}, onDisconnected() {} }
 
 const placeAtEndOf = (route: Route | null) =>
   route && { ...route.node.endpoint, via: route.via.map(({ endpoint }) => endpoint) }
@@ -41,6 +41,7 @@ export class AgentConnector implements Connector {
   readonly canUseThisComputer = process.platform === 'linux'
   readonly configuredHosts = configuredHosts
   readonly logins: NodeLogins
+  readonly accounts: MemberAccounts
   /** An account that can read any of these paths holds the controller, or shares its home. `~` is that account's home. */
   controllerPaths: string[] = []
   private readonly identities = new Map<string, Identity>()
@@ -50,6 +51,7 @@ export class AgentConnector implements Connector {
     keychain?: Keychain,
   ) {
     this.logins = new NodeLogins(dataFolder, keychain)
+    this.accounts = new MemberAccounts(this.logins, () => this.controllerPaths)
   }
 
   async onboard(
@@ -148,27 +150,22 @@ export class AgentConnector implements Connector {
     })
   }
 
-  async connect(node: LabNode, events: ExecutorEvents): Promise<Executor> {
-    const link = withOverflow(await this.logins.linkTo(node), () => this.logins.linkTo(node))
-    let channel: AgentChannel | undefined
-    try {
-      channel = await AgentChannel.open(link)
-      this.recognise(node, await identify(channel))
-      const executor = await AgentExecutor.attach(
-        link,
-        channel,
-        { root: rootOf(node), cards: node.machine.cards },
-        events,
-      )
+  connect(node: LabNode, events: ExecutorEvents): Promise<Executor> {
+    const logIn = () => this.logins.linkTo(node)
+    return connectBy(logIn, async (link, channel) => {
+      const [identity, seesController] = await Promise.all([
+        identify(channel),
+        sees(channel, this.controllerPaths, node.home),
+      ])
+      this.recognise(node, identity)
+      const holdsController = !node.ssh || seesController
+      const site = { root: rootOf(node), cards: node.machine.cards, holdsController }
+      const executor = await AgentExecutor.attach(link, channel, site, events)
       // Only a controller that holds the node says who else may log in. The next connection tries again.
       if (node.ssh && this.logins.peerKeys)
         this.logins.authorize(channel, node.ssh.user, node.id).catch(() => {})
       return executor
-    } catch (error) {
-      channel?.close()
-      link.close()
-      throw error
-    }
+    })
   }
 
   /** Brings Labyard's lines up to date in the node's own account, or in an enrolled one. */

@@ -1,3 +1,4 @@
+import type { Enrolment } from '../model/enrolment'
 import type { Identity, Whereabouts } from '../model/identity'
 import type { Introduction } from '../model/login'
 import type { Logout } from '../model/logout'
@@ -28,8 +29,18 @@ export interface Conversation {
   batch?: object
 }
 
+/** How the controller reaches members' own accounts. */
+export interface AccountConnector {
+  /** Installs Labyard and proves that it works, if the account has this member's lines and is nobody else's. */
+  enrol(node: LabNode, wish: Omit<Enrolment, 'home'>): Promise<Enrolment>
+  connect(node: LabNode, enrolment: Enrolment, events: ExecutorEvents): Promise<Executor>
+  /** Takes out all but the outputs, and then Labyard's keys. An account that refuses the login has done so itself. */
+  withdraw(node: LabNode, enrolment: Enrolment): Promise<void>
+}
+
 /** How the controller reaches machines. */
 export interface Connector {
+  readonly accounts: AccountConnector
   readonly canUseThisComputer: boolean
   /**
    * Installs Labyard and proves that it works, or leaves nothing behind. The name is only a suggestion.

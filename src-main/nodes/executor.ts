@@ -2,7 +2,7 @@ import type { Command } from '../model/command'
 import type { EndCause, Grant } from '../model/job'
 import type { GpuReading } from '../model/gpu'
 import type { Piece } from '../model/parcels'
-import type { Reading } from '../model/reading'
+import type { AccountReading, Reading } from '../model/reading'
 import type { Problem } from '../model/notices'
 import type { WarningSignal } from '../model/queues/config'
 
@@ -178,6 +178,8 @@ export interface ExecutorEvents {
   onDisconnected(problem: Problem): void
 }
 
+export const IGNORE_EVENTS: ExecutorEvents = { onEnded() {}, onAsked() {}, onDisconnected() {} }
+
 /**
  * A live connection to whatever runs tasks. Every call is safe to repeat, and a stop wins over a launch that it overtakes.
  * `launch` rejects with `launchRefused` only if the task certainly did not start.
@@ -185,6 +187,8 @@ export interface ExecutorEvents {
 export interface Executor {
   readonly bootId: string
   readonly files: NodeFiles
+  /** Its account can read the controller's keys and database, or may be able to. */
+  readonly holdsController: boolean
   launch(order: LaunchOrder): Promise<void>
   /** Sends `signal` to all its processes, and kills those that are left after the grace period. */
   stop(attemptId: string, signal: WarningSignal, graceSeconds: number): Promise<void>
@@ -195,7 +199,11 @@ export interface Executor {
   reconcile(attemptIds: string[]): Promise<Reconciliation>
   resize(attemptId: string, allowance: Allowance): Promise<void>
   /** Asking the cards is costly, so it is done only once their last answer is `gpusAfterMs` old. */
-  read(gpusAfterMs: number): Promise<Reading>
+  read(gpusAfterMs: number, otherAccounts?: AccountReading[]): Promise<Reading>
+  /** For an account other than the node's own. Tasks that are new since the last time began within `mostSeconds`. */
+  readAccount(mostSeconds: number): Promise<AccountReading>
+  /** A task of another account has ended, and its cards are about to clear. */
+  noteEndElsewhere(attemptId: string): void
   /** Asks the cards now, and again while those in `uuids` are still being cleared of a task that has ended. */
   readGpus(uuids: string[]): Promise<GpuReading>
   /** These two give undefined if the node cannot tell now. */

@@ -24,7 +24,7 @@ export interface Demand {
   /** The ids of nodes where its command has been failing at once. */
   avoids?: string[]
   /** For each thing that it needs on a node, the ids of the nodes that have it. The controller keeps these true. */
-  requires?: { key: string; nodes: ReadonlySet<string> }[]
+  requires?: { key: string; nodes: Pick<ReadonlySet<string>, 'has'> }[]
   /** Free disk that its files need. */
   diskMiB?: number
   /** Of the whole job. */

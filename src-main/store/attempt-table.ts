@@ -28,8 +28,8 @@ export class AttemptTable {
 
   insert(attempt: Attempt): void {
     this.connection.write(
-      `INSERT INTO attempts (id, jobId, position, nodeId, nodeName, root, bootId, confirmed, intent, grant, startedAt)
-       VALUES (:id, :jobId, :position, :nodeId, :nodeName, :root, :bootId, :confirmed, :intent, :grant, :startedAt)`,
+      `INSERT INTO attempts (id, jobId, position, nodeId, nodeName, account, root, bootId, confirmed, intent, grant, startedAt)
+       VALUES (:id, :jobId, :position, :nodeId, :nodeName, :account, :root, :bootId, :confirmed, :intent, :grant, :startedAt)`,
       attemptRow(attempt),
     )
   }

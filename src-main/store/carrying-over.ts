@@ -1,6 +1,7 @@
 // What has happened on the machines does not go back with a restore, so some of a later record is kept.
 import type { Database } from 'better-sqlite3'
 import type { Backup } from '../model/backups'
+import type { Enrolment } from '../model/enrolment'
 import type { LabNode } from '../model/node'
 import type { BackupShelf } from './backup-shelf'
 import { columnIn, reading } from './reading'
@@ -55,14 +56,23 @@ export function laterRecord(shelf: BackupShelf, backup: Backup, file: string): L
   return undefined
 }
 
+/** One that has gone since is withdrawn once more, which ends the backup's tasks in it. */
+function presentEnrolments(restored: LabNode, enrolments: Enrolment[] = []): Enrolment[] {
+  const gone = (restored.enrolments ?? []).filter((each) =>
+    enrolments.every(({ member }) => member !== each.member),
+  )
+  return [...enrolments, ...gone.map((each) => ({ ...each, isLeaving: true }))]
+}
+
 /** A node that was added or moved since may have run the backup's jobs, and one that was removed must get no more. */
 function presentNodes(restored: LabNode[], latest: LabNode[]): LabNode[] {
   const kept = restored.map((node): LabNode => {
     const now = latest.find(({ id }) => id === node.id)
-    if (!now) return { ...node, draining: true }
-    const { ssh, identity, home, formerRoots } = now
+    if (!now) return { ...node, draining: true, enrolments: presentEnrolments(node) }
+    const { ssh, identity, home, formerRoots, sharedAccount } = now
     const settings = { ...node.settings, folder: now.settings.folder }
-    return { ...node, ssh, identity, home, formerRoots, settings }
+    const enrolments = presentEnrolments(node, now.enrolments)
+    return { ...node, ssh, identity, home, formerRoots, settings, enrolments, sharedAccount }
   })
   const added = latest.filter((node) => restored.every(({ id }) => id !== node.id))
   const nameOf = ({ name, id }: LabNode) =>

@@ -6,6 +6,7 @@ import { Refusal } from '../../model/notices'
 import type { DriverAnswer } from '../../nodes/executor'
 import { gather, resultsOf } from '../files/inputs'
 import { lastAttempts } from '../files/outputs'
+import { reach } from '../jobs/authors'
 import { supply } from '../jobs/launch'
 import type { LiveAttempt, LiveJob } from '../jobs/live-job'
 import { positionsIn, type Span } from '../jobs/outline'
@@ -72,7 +73,7 @@ function untilEnded({ job, record }: LiveAttempt, positions: number[], any: bool
 async function logOf(lab: Lab, job: LiveJob, [span]: Span[]): Promise<string> {
   const [attempt] = span ? lastAttempts(lab, job.record, { first: span.first, count: 1 }) : []
   if (!attempt) return ''
-  const log = await (await lab.fleet.byId(attempt.nodeId)?.connected())?.readLog(attempt, -LOG_CHUNK_BYTES)
+  const log = await (await reach(lab, job.record, attempt))?.executor.readLog(attempt, -LOG_CHUNK_BYTES)
   if (!log && attempt.cause) throw new Refusal('logGone', { node: attempt.nodeName })
   return log?.bytes.toString() ?? ''
 }
@@ -103,7 +104,7 @@ export async function carryOut(lab: Lab, driver: LiveAttempt, command: DriverCom
     case 'fetch': {
       const outputs = await resultsOf(lab, record, spansOf(job, command.names))
       const { id } = await gather(lab, outputs)
-      await supply(lab.context, driver, await driver.node.connected(), id)
+      await supply(lab.context, driver, await driver.account.connected(), id)
       const text = outputs.unmatched.map((missing) => `labyard-driver: ${inWords(missing)}\n`).join('')
       return { status: Number(text !== ''), text, isError: true, archive: id }
     }

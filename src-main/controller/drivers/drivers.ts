@@ -33,7 +33,7 @@ export class Drivers {
     for (let served = 0; served < desk.looks;) {
       served = desk.looks
       desk.answered.clear()
-      const asks = await driver.node.executor?.asks(asksFolder(driver.record)).catch(() => undefined)
+      const asks = await driver.account.executor?.asks(asksFolder(driver.record)).catch(() => undefined)
       for (const ask of asks ?? []) {
         if (desk.open.has(ask.path) || desk.answered.has(ask.path)) continue
         desk.open.add(ask.path)
@@ -56,6 +56,6 @@ export class Drivers {
       answer = { status: REFUSED, isError: true, text: `labyard-driver: ${inWords(problem)}\n` }
     }
     await this.lab.context.store.committed()
-    await driver.node.executor?.answer(ask, answer)
+    await driver.account.executor?.answer(ask, answer)
   }
 }

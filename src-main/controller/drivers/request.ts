@@ -45,7 +45,7 @@ export function request(lab: Lab, job: LiveJob, asked: Extract<DriverCommand, { 
   if (earlier) throw new Refusal('requestDiffers', { name })
   if (tasks.isCutShort) throw new Refusal('driverIsEnding', {})
 
-  const { upload, workdir, environment, setup, restartable, env, placement } = record.spec
+  const { author, upload, workdir, environment, setup, restartable, env, placement } = record.spec
   const own = validInput('jobs.submit', asked.work)
   const work = {
     ...own,
@@ -56,7 +56,7 @@ export function request(lab: Lab, job: LiveJob, asked: Extract<DriverCommand, { 
     exclude: placement.exclude,
     env: { ...env, ...own.env },
   }
-  const { first, count, spec } = stageFrom(work, { upload, stage: name }, record.taskCount)
+  const { first, count, spec } = stageFrom(work, { author, upload, stage: name }, record.taskCount)
   checkPlacement(lab, { ...spec.placement, exclude: [] })
   const grown = { ...record, taskCount: first + count }
   // Nodes that the driver has excluded may be let back, so they do not count against a request.

@@ -1,29 +1,19 @@
 import type { enrolmentInputs } from '../../contract/enrolment'
 import type { Member } from '../../model/members'
-import { Refusal } from '../../model/notices'
 import type { Handlers } from '../call'
 import type { Lab } from '../lab'
+import { check, offer, shareAccount, show, withdraw } from './requests'
 
-const refuse = (): never => {
-  throw new Refusal('needsNoEnrolment', {})
-}
-
-/** Each node is told once the member's tasks there have ended. */
-export function withdrawEverywhere({ fleet }: Lab, { id }: Member): void {
-  for (const node of fleet.all()) {
-    const { enrolments } = node.record
-    if (enrolments?.some(({ member }) => member === id))
-      node.save({
-        ...node.record,
-        enrolments: enrolments.map((each) => (each.member === id ? { ...each, isLeaving: true } : each)),
-      })
-  }
+/** Cancels the tasks in the member's accounts. Each node is told once those have ended. */
+export function withdrawEverywhere({ fleet, withdrawals }: Lab, { id }: Member): void {
+  for (const account of fleet.all().flatMap(({ accounts }) => accounts.enrolledAs(id) ?? []))
+    void withdrawals.begin(account)
 }
 
 export const enrolmentHandlers: Pick<Handlers, keyof typeof enrolmentInputs> = {
-  'enrolment.show': refuse,
-  'enrolment.offer': refuse,
-  'enrolment.check': refuse,
-  'enrolment.withdraw': refuse,
-  'nodes.shareAccount': refuse,
+  'enrolment.show': ({ member }, call) => show(call, member),
+  'enrolment.offer': (input, call) => offer(call, input),
+  'enrolment.check': (input, call) => check(call, input),
+  'enrolment.withdraw': (input, call) => withdraw(call, input),
+  'nodes.shareAccount': (input, call) => shareAccount(call, input),
 }

@@ -4,6 +4,7 @@ import { workFolder } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import { staysInside } from '../../model/parcels'
 import { hasFolders } from '../../model/retention'
+import { reach } from '../jobs/authors'
 import type { Lab } from '../lab'
 import { lastAttempts } from './outputs'
 
@@ -25,9 +26,9 @@ export async function browse(
   const inside = path.replace(/^\.(\/|$)|\/+$/g, '')
   if (inside && !staysInside(inside)) throw new Refusal('noSuchFile', { path }, 'path')
 
-  const node = lab.fleet.byId(attempt.nodeId)
-  const folder = node && [workFolder(attempt, workdir, node.record.home), inside].filter(Boolean).join('/')
-  const found = folder && (await (await node.connected()).files.browse(folder))
+  const there = await reach(lab, job, attempt)
+  const folder = there && [workFolder(attempt, workdir, there.home), inside].filter(Boolean).join('/')
+  const found = folder && (await there.executor.files.browse(folder))
   if (!found)
     throw inside
       ? new Refusal('noSuchFile', { path }, 'path')

@@ -1,8 +1,9 @@
 import type { Cancel } from '../../model/clock'
 import { groupBy } from '../../model/group-by'
 import { hasEnded, type Job } from '../../model/job'
+import { known } from '../../model/known'
 import { attemptFolder } from '../../model/node'
-import { Refusal } from '../../model/notices'
+import { problemOf, Refusal } from '../../model/notices'
 import {
   DAY_MS,
   hasFolders,
@@ -11,12 +12,18 @@ import {
   type FileState,
   type Retention,
 } from '../../model/retention'
+import { placeOf, reach } from '../jobs/authors'
 import type { Lab } from '../lab'
 import { findOutputs, sourcesOf } from './outputs'
 
 /** The first round leaves the nodes time to connect. */
 const ROUND_MS = { first: 60_000, later: 3_600_000 }
 const BESIDES_THE_LOG = ['work', 'inputs', 'asks', 'script']
+
+/** Files in an account that Labyard may no longer use for the job stay where they are. */
+function unlessShutOut(error: unknown): undefined {
+  if (!['accountWithdrawn', 'noLongerShared'].includes(problemOf(error).code)) throw error
+}
 
 /** Deletes what jobs leave on nodes: by the lab's rule, or when someone says so. */
 export class Cleaner {
@@ -92,7 +99,8 @@ export class Cleaner {
     for (const job of jobs.live.values())
       for (const id of job.archives) store.archives.noteUse(id, clock.now())
     store.archives.prune(clock.now() - SNAPSHOT_DAYS * DAY_MS, () => store.jobs.snapshotsInFolders())
-    for (const { executor } of fleet.all()) executor?.files.prune(SNAPSHOT_DAYS).catch(() => {})
+    for (const { executor } of fleet.all().flatMap(({ accounts }) => accounts.all))
+      executor?.files.prune(SNAPSHOT_DAYS).catch(() => {})
 
     const { folderDays, logDays } = this.retention
     for (const [state, days] of [
@@ -129,19 +137,21 @@ export class Cleaner {
     if (away) throw Refusal.of(away)
     // A node that was declared lost may yet come back with them.
     const isOnLostNode = attempts.some(({ nodeId }) => this.lab.fleet.byId(nodeId)?.record.lost)
-    return files > 0 || isOnLostNode || gaps.some(({ code }) => code === 'unnameableFiles')
+    return (
+      files > 0 ||
+      isOnLostNode ||
+      gaps.some(({ code }) => code === 'unnameableFiles' || code === 'noLongerShared')
+    )
   }
 
   private async remove(job: Job, state: 'logsOnly' | 'deleted'): Promise<void> {
     const { context, fleet } = this.lab
-    const places = [...groupBy(context.store.attempts.of(job.id), ({ nodeId }) => nodeId)].map(
-      async ([nodeId, attempts]) => {
-        const node = fleet.byId(nodeId)
-        return node && !node.record.lost
-          ? [{ files: (await node.connected()).files, folders: attempts.map(attemptFolder) }]
-          : []
-      },
-    )
+    const places = [...groupBy(context.store.attempts.of(job.id), placeOf).values()].map(async (attempts) => {
+      const first = known(attempts[0])
+      if (fleet.byId(first.nodeId)?.record.lost) return []
+      const there = await reach(this.lab, job, first).catch(unlessShutOut)
+      return there ? [{ files: there.executor.files, folders: attempts.map(attemptFolder) }] : []
+    })
     // Nothing goes unless every node answers, so that a job is never left with half its files.
     for (const { files, folders } of (await Promise.all(places)).flat())
       await files.delete(

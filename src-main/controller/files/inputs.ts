@@ -9,6 +9,7 @@ import { findOutputs, lastAttempts, type Outputs } from './outputs'
 const AGAIN_MS = 3000
 const PASSING: NoticeCode[] = [
   'filesAway',
+  'accountAway',
   'connectionLost',
   'filesCutShort',
   'channelRefused',

@@ -1,11 +1,13 @@
 import { groupBy } from '../../model/group-by'
 import { endedState, type Attempt, type Job } from '../../model/job'
+import { known } from '../../model/known'
 import { workFolder } from '../../model/node'
-import { notice, Refusal, type Notice } from '../../model/notices'
+import { notice, problemOf, Refusal, type Notice } from '../../model/notices'
 import { placeholdersOf } from '../../model/parameters'
 import { MAX_DOWNLOAD_FILES, staysInside, type Amount, type Piece } from '../../model/parcels'
 import { exactPattern, fill } from '../../model/placeholders'
 import type { NodeFiles } from '../../nodes/executor'
+import { placeOf, reach } from '../jobs/authors'
 import type { Outline, Span } from '../jobs/outline'
 import type { Lab } from '../lab'
 import { Claims } from './patterns'
@@ -25,7 +27,7 @@ export interface Outputs extends Amount {
   /** Of the tasks that were looked at, how many have left none. */
   emptyTasks: number
   /** Why some could not be reached. */
-  gaps: Notice<'filesAway' | 'filesMissing' | 'unnameableFiles'>[]
+  gaps: Notice<'filesAway' | 'filesMissing' | 'unnameableFiles' | 'accountWithdrawn' | 'noLongerShared'>[]
   /** Declared outputs that tasks which succeeded have not made. */
   unmatched: Notice<'outputUnmatched'>[]
   /** Each task's are in a folder of its name. */
@@ -88,6 +90,13 @@ function unmatchedIn(outline: Outline, wishes: Wish[]): Outputs['unmatched'] {
   })
 }
 
+function gapAfter(lab: Lab, error: unknown, there: Source[]): Outputs['gaps'][number] {
+  const [problem, { nodeId, nodeName }] = [problemOf(error), known(there[0])]
+  if (problem.code === 'accountWithdrawn' || problem.code === 'noLongerShared') return problem
+  const isAway = lab.fleet.byId(nodeId)?.record.lost === false
+  return notice(isAway ? 'filesAway' : 'filesMissing', { node: nodeName, tasks: there.length })
+}
+
 /**
  * Lists the outputs, or the files that match `only`, or `allMade`. Where a task declares none, they are the files that it made or
  * changed in a folder of its own, so that nothing counts as collected which was not.
@@ -103,18 +112,18 @@ export async function findOutputs(
   const gaps: Outputs['gaps'] = []
   const wishes: Wish[] = []
 
-  async function findOn(nodeId: string, there: Source[]): Promise<OnNode[]> {
-    const live = lab.fleet.byId(nodeId)
-    const [name, node] = [there[0]?.nodeName ?? '', (await live?.connected().catch(() => undefined))?.files]
-    if (!live || !node) {
-      gaps.push(
-        notice(live && !live.record.lost ? 'filesAway' : 'filesMissing', { node: name, tasks: there.length }),
-      )
+  async function findAmong(there: Source[]): Promise<OnNode[]> {
+    let failure: unknown
+    const first = known(there[0])
+    const place = await reach(lab, job, first).catch((error: unknown) => void (failure = error))
+    if (!place) {
+      gaps.push(gapAfter(lab, failure, there))
       return []
     }
+    const [name, node] = [first.nodeName, place.executor.files]
     const claims = new Claims<Wish>()
     const workdirOf = ({ position }: Source) => outline.stageAt(position).spec.workdir
-    const folders = groupBy(there, (source) => workFolder(source, workdirOf(source), live.record.home))
+    const folders = groupBy(there, (source) => workFolder(source, workdirOf(source), place.home))
     for (const [folder, sharing] of folders) {
       for (const source of sharing) {
         const patterns =
@@ -154,8 +163,7 @@ export async function findOutputs(
     return [{ node, files: [...files.values()] }]
   }
 
-  const byNode = [...groupBy(sources, ({ nodeId }) => nodeId)]
-  const found = (await Promise.all(byNode.map(([nodeId, there]) => findOn(nodeId, there)))).flat()
+  const found = (await Promise.all([...groupBy(sources, placeOf).values()].map(findAmong))).flat()
   const all = found.flatMap(({ files }) => files)
   if (all.length > MAX_DOWNLOAD_FILES) throw new Refusal('tooManyFiles', { most: MAX_DOWNLOAD_FILES })
   return {

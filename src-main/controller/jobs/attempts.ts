@@ -1,12 +1,13 @@
 import { attemptIdFrom, newAttempt, type Attempt } from '../../model/job'
 import { known } from '../../model/known'
-import { rootOf } from '../../model/node'
 import type { Reading } from '../../model/reading'
 import { bareEnd, type AttemptEnd, type Executor } from '../../nodes/executor'
 import type { Booking, Decision } from '../../scheduler/state'
 import type { Context } from '../context'
+import type { Account } from '../nodes/account'
 import type { LiveNode } from '../nodes/live-node'
 import type { TaskKeeper } from '../nodes/polling'
+import { placeIn } from './authors'
 import { coresFor } from './cores'
 import { applyEnd } from './ending'
 import type { Jobs } from './jobs'
@@ -14,6 +15,7 @@ import { launchOnNode } from './launch'
 import type { LiveAttempt, LiveJob, Part } from './live-job'
 import { offer } from './offers'
 import { leaveToReconciliation, sendIntent } from './orders'
+import { Placed } from './placed'
 import { reconcile } from './reconcile'
 import { judge, observeAttempt } from './task-watch'
 
@@ -23,7 +25,7 @@ const INTENT_OF = { resume: 'run', pause: 'pause', preempt: 'preempt' } as const
 /** Takes attempts from their booking to their end, so that each runs at most once and ends as its node says. */
 export class Attempts implements TaskKeeper {
   private readonly byBooking = new WeakMap<Booking, LiveAttempt>()
-  private readonly byNode = new WeakMap<LiveNode, Map<string, LiveAttempt>>()
+  private readonly placed = new Placed()
 
   constructor(
     private readonly context: Context,
@@ -31,14 +33,16 @@ export class Attempts implements TaskKeeper {
     private readonly serveDriver: (attempt: LiveAttempt) => void,
   ) {}
 
-  on(node: LiveNode): Map<string, LiveAttempt> {
-    const attempts = this.byNode.get(node) ?? new Map<string, LiveAttempt>()
-    this.byNode.set(node, attempts)
-    return attempts
+  on(node: LiveNode): ReadonlyMap<string, LiveAttempt> {
+    return this.placed.at(node)
+  }
+
+  in(account: Account): ReadonlyMap<string, LiveAttempt> {
+    return this.placed.at(account)
   }
 
   /** Picks up an attempt that was running when the controller last stopped. */
-  restore(record: Attempt, job: LiveJob, node: LiveNode): void {
+  restore(record: Attempt, job: LiveJob, account: Account): void {
     const { scheduler, clock } = this.context
     const state = BOOKED_AS[record.intent]
     const part = job.partFor(job.outline.stageAt(record.position))
@@ -52,7 +56,7 @@ export class Attempts implements TaskKeeper {
       clock.now(),
     )
     if (size) scheduler.resize(booking, size, clock.now(), true)
-    Object.assign(this.track(record, job, part, node, booking), { isJudged: true, isSizeSent: !size })
+    Object.assign(this.track(record, job, part, account, booking), { isJudged: true, isSizeSent: !size })
   }
 
   /** Lets go of a job's attempts as they are, for them to be restored. */
@@ -60,7 +64,7 @@ export class Attempts implements TaskKeeper {
     const { scheduler, clock, use } = this.context
     for (const attempt of job.attempts) {
       use.accounts.setAside(attempt)
-      this.on(attempt.node).delete(attempt.record.id)
+      this.placed.delete(attempt)
       scheduler.release(attempt.booking, clock.now())
     }
   }
@@ -78,34 +82,36 @@ export class Attempts implements TaskKeeper {
     changes.note('jobs')
     // Committed first, or after a crash a preempted task would be taken for a cancelled one.
     store.committed().then(
-      () => sendIntent(attempt, attempt.node.executor, true),
+      () => sendIntent(attempt, attempt.account.executor, true),
       () => {},
     )
   }
 
   private start(booking: Booking, node: LiveNode): void {
-    const { store, clock, random } = this.context
+    const { store, scheduler, clock, random } = this.context
     const { demand } = booking.seat.job
     const job = known(this.jobs.live.get(demand.id))
     const part = job.numbered(demand.part)
-    const position = known(part.queue.shift())
+    const account = node.accounts.for(job.record.spec.author)
+    const executor = account?.executor
     part.offered = known(part.offered) - 1
+    if (!executor) {
+      scheduler.release(booking, clock.now())
+      return offer(this.context, job)
+    }
+    const position = known(part.queue.shift())
     part.running++
     job.tasks.set(position, 'running')
-    const executor = known(node.executor)
     const record = newAttempt({
       id: attemptIdFrom(random),
       jobId: job.record.id,
       position,
-      nodeId: node.record.id,
-      nodeName: node.record.name,
-      root: rootOf(node.record),
-      bootId: executor.bootId,
+      ...placeIn(account, executor),
       grant: { cards: booking.cards, cores: coresFor(booking, node, this.on(node).values()) },
       startedAt: clock.now(),
     })
     store.attempts.insert(record)
-    const attempt = this.track(record, job, part, node, booking)
+    const attempt = this.track(record, job, part, account, booking)
     job.record.startedAt ??= record.startedAt
     this.jobs.settle(job)
     void this.launch(attempt, executor, 'first')
@@ -128,15 +134,17 @@ export class Attempts implements TaskKeeper {
     for (const attempt of this.on(node).values()) if (attempt.stage.spec.restartable) this.preempt(attempt)
   }
 
-  giveUpOn(node: LiveNode): void {
-    for (const id of this.on(node).keys()) this.onEnded(node, bareEnd(id, 'lost'))
+  giveUpOn(place: LiveNode | Account): void {
+    for (const { account, record } of this.placed.at(place).values())
+      this.onEnded(account, bareEnd(record.id, 'lost'))
   }
 
-  onEnded(node: LiveNode, end: AttemptEnd): void {
-    const attempt = this.on(node).get(end.attemptId)
+  onEnded(account: Account, end: AttemptEnd): void {
+    const attempt = this.in(account).get(end.attemptId)
     if (!attempt) return
+    if (account.member !== null) account.node.executor?.noteEndElsewhere(end.attemptId)
     const { record, job } = attempt
-    const { retries = 0, workdir } = attempt.stage.spec
+    const { retries = 0, workdir, author } = attempt.stage.spec
     applyEnd(
       record,
       end,
@@ -146,34 +154,34 @@ export class Attempts implements TaskKeeper {
     if (end.cause === 'rebooted') record.endedAt = Math.max(record.endedAt ?? 0, attempt.seenAt ?? 0)
     if (job.record.taskCount === 1) job.record.startedAt = record.startedAt
     if (end.cause === 'noFolder' && workdir)
-      this.context.requirements.noteMissing({ kind: 'folder', name: workdir }, record.nodeId)
+      this.context.requirements.noteMissing(account, { kind: 'folder', name: workdir }, author)
     this.context.store.attempts.update(record)
     job.tasks.note(record)
     this.release(attempt)
   }
 
-  onAsked(node: LiveNode, attemptId: string): void {
-    const attempt = this.on(node).get(attemptId)
+  onAsked(account: Account, attemptId: string): void {
+    const attempt = this.in(account).get(attemptId)
     if (attempt?.stage.spec.driver && !this.context.recovery.isHolding) this.serveDriver(attempt)
   }
 
   onReading(node: LiveNode, reading: Reading): void {
     for (const attempt of this.on(node).values()) {
       observeAttempt(this.context, attempt, reading)
-      this.onAsked(node, attempt.record.id)
+      this.onAsked(attempt.account, attempt.record.id)
     }
     this.context.use.onReading(node.record.id, reading, this.on(node).values())
   }
 
-  reconcile(node: LiveNode, executor: Executor): Promise<string[]> {
-    return reconcile(this.context, this, node, executor)
+  reconcile(account: Account, executor: Executor): Promise<string[]> {
+    return reconcile(this.context, this, account, executor)
   }
 
   async launch(attempt: LiveAttempt, executor: Executor, which: 'first' | 'again'): Promise<void> {
     const outcome = await launchOnNode(this.context, attempt, executor)
     if (!this.jobs.isLive(attempt.job)) return
     if (outcome === 'started') this.confirm(attempt)
-    if (outcome === 'noSnapshot') this.onEnded(attempt.node, bareEnd(attempt.record.id, outcome))
+    if (outcome === 'noSnapshot') this.onEnded(attempt.account, bareEnd(attempt.record.id, outcome))
     if (outcome !== 'notStarted' || !attempt.job.attempts.has(attempt)) return
     // After a repeat, an earlier launch could yet arrive, so only the node can say that it will not run.
     if (which === 'again') return executor.withdraw(attempt.record.id).catch(leaveToReconciliation)
@@ -194,10 +202,11 @@ export class Attempts implements TaskKeeper {
     this.context.store.attempts.update(record)
   }
 
-  private track(record: Attempt, job: LiveJob, part: Part, node: LiveNode, booking: Booking): LiveAttempt {
+  private track(record: Attempt, job: LiveJob, part: Part, account: Account, booking: Booking): LiveAttempt {
     const attempt = {
       ...{ record, job, part, stage: job.outline.stageAt(record.position) },
-      node,
+      node: account.node,
+      account,
       booking,
       usage: null,
       launching: false,
@@ -207,7 +216,7 @@ export class Attempts implements TaskKeeper {
     booking.attemptId = record.id
     job.attempts.add(attempt)
     this.byBooking.set(booking, attempt)
-    this.on(node).set(record.id, attempt)
+    this.placed.add(attempt)
     this.context.use.accounts.open(attempt)
     return attempt
   }
@@ -218,7 +227,7 @@ export class Attempts implements TaskKeeper {
     job.attempts.delete(attempt)
     job.onLeft(attempt)
     if (job.record.taskCount === 1 && job.tasks.counts.waiting > 0) job.record.startedAt = null
-    this.on(attempt.node).delete(attempt.record.id)
+    this.placed.delete(attempt)
     this.context.scheduler.release(attempt.booking, this.context.clock.now())
     // A driver's tasks end with it.
     if (attempt.stage.spec.driver && job.tasks.isCutShort) this.cancel(job)

@@ -18,7 +18,7 @@ export function allowanceOf({ record, booking }: LiveAttempt): Allowance {
 
 /** Only a script written for Slurm gets more than its index, since some libraries act on the rest. */
 function slurmVariables(
-  { record, job, stage: { spec, first, count }, node }: LiveAttempt,
+  { record, job, stage: { spec, first, count }, account }: LiveAttempt,
   index: number,
 ): Record<string, string> {
   const id = String(record.jobId)
@@ -33,7 +33,7 @@ function slurmVariables(
     SLURM_JOB_ID: ofArray ? String(record.jobId * 1_000_000 + record.position) : id,
     SLURM_JOB_NAME: job.record.name,
     SLURM_CPUS_PER_TASK: String(Math.ceil(spec.request.cpuMilli / 1000)),
-    SLURM_SUBMIT_DIR: workFolder(record, spec.workdir, node.record.home),
+    SLURM_SUBMIT_DIR: workFolder(record, spec.workdir, account.home),
   }
 }
 
@@ -61,7 +61,7 @@ export function launchOrder(attempt: LiveAttempt, environment: Readying['environ
     member: job.record.member,
     command,
     readying: hasHelpers || Object.values(readying).some(Boolean) ? readying : undefined,
-    workdir: spec.workdir && nodePath(spec.workdir, node.home),
+    workdir: spec.workdir && nodePath(spec.workdir, attempt.account.home),
     env: {
       // Python would otherwise hold its output back, because a log is not a terminal.
       PYTHONUNBUFFERED: '1',

@@ -14,7 +14,9 @@ async function stillHasCards(
   attempt: LiveAttempt,
   executor: Executor,
 ): Promise<boolean> {
-  const gpus = await executor.readGpus(attempt.record.grant.cards)
+  // The node's own account watches the cards for all.
+  const watcher = attempt.account.member === null ? executor : await attempt.node.connected()
+  const gpus = await watcher.readGpus(attempt.record.grant.cards)
   attempt.node.noteGpus(gpus)
   return attempt.record.cause === null && scheduler.recheckCards(attempt.booking, gpus.cards)
 }
@@ -42,18 +44,20 @@ async function prepare(
   attempt: LiveAttempt,
   executor: Executor,
 ): Promise<LaunchOrder | LaunchOutcome> {
-  const { record, stage, node } = attempt
-  const { environment, upload } = stage.spec
+  const { record, stage, account } = attempt
+  const { environment, upload, author } = stage.spec
   try {
-    const place = environment && (await context.requirements.placeOn(node, executor, environment))
+    const place = environment && (await context.requirements.placeIn(account, executor, environment, author))
     if (environment && !place) return place === null ? 'notStarted' : 'undecided'
     for (const archive of [upload, stage.inputs])
       if (archive && !(await supply(context, attempt, executor, archive.id))) return 'noSnapshot'
     if (record.grant.cards.length > 0 && !(await stillHasCards(context, attempt, executor)))
       return 'notStarted'
+    // Its author may have lost the account since the task was placed.
+    if (account.node.accounts.for(author) !== account) return 'notStarted'
     return launchOrder(attempt, environment && place ? { ...place, kind: environment.kind } : undefined)
   } catch (error) {
-    if (!record.cause && node.executor === executor) node.markUnhealthy(problemOf(error))
+    if (!record.cause && account.executor === executor) account.markUnhealthy(problemOf(error))
     return 'notStarted'
   }
 }
@@ -63,7 +67,7 @@ export async function launchOnNode(
   attempt: LiveAttempt,
   executor: Executor,
 ): Promise<LaunchOutcome> {
-  const { record, node } = attempt
+  const { record, account } = attempt
   attempt.launching = true
   try {
     // The id must be on disk before the node hears of it, or a crash here would run the task again under another.
@@ -81,7 +85,7 @@ export async function launchOnNode(
   } catch (error) {
     const problem = problemOf(error)
     if (problem.code !== 'launchRefused') return 'undecided'
-    node.markUnhealthy(problem)
+    account.markUnhealthy(problem)
     return 'notStarted'
   } finally {
     attempt.launching = false

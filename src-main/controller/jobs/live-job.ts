@@ -3,6 +3,7 @@ import { known } from '../../model/known'
 import { notice, type WaitingReason } from '../../model/notices'
 import type { TaskUsage } from '../../model/reading'
 import type { Booking } from '../../scheduler/state'
+import type { Account } from '../nodes/account'
 import type { LiveNode } from '../nodes/live-node'
 import type { GpuWitness } from './gpu-use'
 import { positionsIn, type Outline } from './outline'
@@ -14,6 +15,7 @@ export interface LiveAttempt {
   stage: Stage
   part: Part
   node: LiveNode
+  account: Account
   booking: Booking
   usage: TaskUsage | null
   /** When a reading last showed it. */

@@ -5,6 +5,7 @@ import { hasEnded } from '../../model/job'
 import { Refusal } from '../../model/notices'
 import type { Executor } from '../../nodes/executor'
 import type { Lab } from '../lab'
+import { reach } from './authors'
 
 /** Logs stay on their node. `answer` is null while there is no log yet. */
 async function askNode<Answer>(
@@ -25,7 +26,7 @@ async function askNode<Answer>(
   }
   if (!attempt) return { facts, answer: null }
 
-  const executor = await lab.fleet.byId(attempt.nodeId)?.connected()
+  const executor = (await reach(lab, job, attempt))?.executor
   const answer = executor ? await ask(executor, attempt) : null
   if (!answer && complete && attempt.cause !== 'noSnapshot')
     throw new Refusal('logGone', { node: attempt.nodeName })

@@ -1,6 +1,6 @@
 // What the scheduler is told of jobs.
 import { cardRequestOf } from '../../model/gpu'
-import { requirementsOf, type Job, type JobSpec } from '../../model/job'
+import type { Job, JobSpec } from '../../model/job'
 import type { Demand } from '../../scheduler/state'
 import type { Context } from '../context'
 import type { LiveJob, Part } from './live-job'
@@ -53,13 +53,12 @@ export function demandOf(
   { number, spec, shuns, inputBytes = 0 }: Pick<Part, 'number' | 'spec' | 'shuns' | 'inputBytes'>,
   queues = context.scheduler.ledger.queues,
 ): Demand {
-  const required = requirementsOf(spec)
   const demand = plainDemand(context, record, spec, queues)
   demand.part = number
   // The archives and one copy of them.
   const diskMiB = Math.ceil((2 * ((spec.upload?.bytes ?? 0) + inputBytes)) / 1024 ** 2)
   if (diskMiB > NOTABLE_MIB) demand.diskMiB = diskMiB
-  if (required.length > 0) demand.requires = required.map((each) => context.requirements.nodesWith(each))
+  demand.requires = context.requirements.of(spec)
   if (shuns === undefined) return demand
   // A retry goes back to the same node only if no other could take it.
   const elsewhere = { ...demand, placement: without(demand.placement, [shuns]) }

@@ -18,7 +18,7 @@ export async function resize(
   if (!attempt) throw new Refusal('notRunning', { id, task: task?.toString() })
   if (running.length > 1) throw new Refusal('whichTask', { id }, 'task')
   const { record, booking, node } = attempt
-  const { executor } = node
+  const { executor } = attempt.account
   if (!executor) throw new Refusal('nodeNotConnected', { name: node.record.name })
 
   const { cpuMilli = booking.request.cpuMilli, memoryMiB = booking.request.memoryMiB } = change

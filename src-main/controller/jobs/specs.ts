@@ -14,7 +14,7 @@ export interface NewStage extends Stage {
   rows: string[][]
 }
 
-type Shared = Pick<JobSpec, 'stage' | 'upload' | 'after' | 'startAt' | 'driver'>
+type Shared = Pick<JobSpec, 'stage' | 'author' | 'upload' | 'after' | 'startAt' | 'driver'>
 
 const definedIn = <T extends object>(values: T): Partial<T> =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>
@@ -46,9 +46,12 @@ export function stageFrom(work: Work, shared: Shared, first: number): NewStage {
   return { first, count: sizeOf(sweep), spec, rows: table?.rows ?? [] }
 }
 
-export function stagesFrom(input: Submission, upload: JobSpec['upload']): [NewStage, ...NewStage[]] {
+export function stagesFrom(
+  input: Submission,
+  origin: Pick<JobSpec, 'upload' | 'author'>,
+): [NewStage, ...NewStage[]] {
   const { stages = [], driver, startAt } = input
-  const shared = { upload, startAt, after: input.after?.length ? input.after : undefined }
+  const shared = { ...origin, startAt, after: input.after?.length ? input.after : undefined }
   if (driver && (input.sweep || stages.length > 0)) throw new Refusal('driverIsOneTask', {}, 'driver')
   if (stages.length === 0)
     return [stageFrom(input, { ...shared, ...(driver && { driver, stage: DRIVER_STAGE }) }, 0)]
@@ -70,6 +73,22 @@ export function stagesFrom(input: Submission, upload: JobSpec['upload']): [NewSt
     }
   }
   return made as [NewStage, ...NewStage[]]
+}
+
+/** Whether `stages` have the job's own commands, environment and files, whatever they ask of a node. */
+export function runsTheSame(outline: Outline, stages: NewStage[]): boolean {
+  const textOf = ({ spec }: Stage, rows: string[][]) => {
+    const { stage, command, workdir, env, environment, setup, outputs, sweep, upload, driver } = spec
+    const variables = Object.entries(env).sort()
+    const texts = [stage, command, variables, setup, sweep, rows]
+    return JSON.stringify([texts, workdir, environment, outputs, upload?.id, driver])
+  }
+  const rowsOf = (stage: Stage) =>
+    stage.spec.sweep && 'columns' in stage.spec.sweep
+      ? positionsIn(stage).map((position) => outline.valuesAt(position))
+      : []
+  const before = outline.stages.map((stage) => textOf(stage, rowsOf(stage)))
+  return before.join() === stages.map((stage) => textOf(stage, stage.rows)).join()
 }
 
 function workOf(outline: Outline, stage: Stage): Work {

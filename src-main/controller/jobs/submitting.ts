@@ -8,10 +8,11 @@ import { checkMaySubmit } from '../access'
 import type { Call } from '../call'
 import type { Lab } from '../lab'
 import { listEnvironments } from '../nodes/environments'
+import { authorIdOf } from './authors'
 import { expectedOf } from './expected'
 import type { LiveJob } from './live-job'
 import { plainDemand } from './offers'
-import { stagesFrom, submissionOf, type NewStage } from './specs'
+import { runsTheSame, stagesFrom, submissionOf, type NewStage } from './specs'
 
 const MOST_SUGGESTED = 12
 
@@ -48,7 +49,11 @@ function admitted(
   const { plan, queues } = context.scheduler.ledger
   const archive = input.upload && context.store.archives.find(input.upload.id)
   if (input.upload && !archive) throw new Refusal('uploadGone', {}, 'folder')
-  const stages = stagesFrom(input, archive && { ...archive, folder: input.upload?.folder ?? '' })
+  const upload = archive && { ...archive, folder: input.upload?.folder ?? '' }
+  const stages = stagesFrom(input, { upload, author: authorIdOf(lab, caller) })
+  // An admin who only gives a job more memory must not end up running it.
+  if (replaces && caller.admin && runsTheSame(lab.jobs.outlineOf(replaces), stages))
+    for (const stage of stages) stage.spec.author = replaces.spec.author
   const [{ spec }] = stages
   const { priority = 0, held = false } = input
   const member = lab.members.named(input.member ?? replaces?.member ?? caller.name)
@@ -85,7 +90,7 @@ async function checkRequirements(lab: Lab, job: Job, spec: JobSpec, isFirst: boo
   if (!lack?.isCertain) return
   const { kind } = lack.requirement
   if (spec.after || (kind === 'folder' && !isFirst)) return
-  const others = kind === 'conda' ? (await listEnvironments(lab)).map(({ name }) => name) : []
+  const others = kind === 'conda' ? (await listEnvironments(lab, spec.author)).map(({ name }) => name) : []
   const params = {
     ...lack.requirement,
     others: others.filter((name) => name !== lack.requirement.name).slice(0, MOST_SUGGESTED),

@@ -4,6 +4,8 @@ import type { Reading } from '../../model/reading'
 import { isWithin } from '../../model/working-hours'
 import type { Failures } from './failures'
 
+export const RETRY_MS = { first: 1000, longest: 30_000 }
+export const UNHEALTHY_MS = 30_000
 const LOW_DISK = { mib: 512, part: 0.05 }
 
 /** How a node that answers stands. */

@@ -3,13 +3,16 @@ import type { Lab } from '../lab'
 
 const ANSWER_MS = 5000
 
-/** The conda environments of the nodes that answer in time, by name. */
-export async function listEnvironments({ fleet, context }: Lab): Promise<EnvironmentView[]> {
+/** The conda environments of the nodes that answer in time, by name, as this author's jobs would find them. */
+export async function listEnvironments(
+  { fleet, context }: Lab,
+  author: string | undefined,
+): Promise<EnvironmentView[]> {
   const byName = new Map<string, EnvironmentView>()
   const late = new Promise<undefined>((resolve) => context.clock.after(ANSWER_MS, () => resolve(undefined)))
   const nodes = fleet.sorted()
   const answers = await Promise.all(
-    nodes.map(({ executor }) => Promise.race([executor?.environments(), late])),
+    nodes.map(({ accounts }) => Promise.race([accounts.for(author)?.executor?.environments(), late])),
   )
   nodes.forEach(({ record }, number) => {
     for (const { name, prefix } of answers[number] ?? []) {

@@ -7,12 +7,10 @@ import type { Reading } from '../../model/reading'
 import { notice, Refusal, type Notice } from '../../model/notices'
 import type { Executor } from '../../nodes/executor'
 import type { Context } from '../context'
-import { conditionOf, isDiskFull, ownersClaim, type Condition } from './condition'
+import { Accounts } from './accounts'
+import { conditionOf, isDiskFull, ownersClaim, RETRY_MS, UNHEALTHY_MS, type Condition } from './condition'
 import { Polling, type TaskKeeper } from './polling'
 
-const FIRST_RETRY_MS = 1000
-const LONGEST_RETRY_MS = 30_000
-const UNHEALTHY_MS = 30_000
 /** After a wake: how long a connection has to show that it lives, and how long the network may take to come up. */
 const WAKE_MS = { proof: 1500, network: 15_000 }
 
@@ -24,14 +22,13 @@ export class LiveNode {
   /** Why it does not answer, or what last went wrong in talking to it. */
   problem: Notice | null = notice('connecting', {})
   unreachableSince: number | null
-  /** The attempts that run there although they are no job's. */
-  strays: string[] = []
+  readonly accounts: Accounts
   /** Nothing new starts while the admin's change to the node is carried out. */
   private held = false
   private diskFull = false
   private closed = false
   private connecting: Promise<void> = Promise.resolve()
-  private retryDelay = FIRST_RETRY_MS
+  private retryDelay = RETRY_MS.first
   private unhealthyUntil = 0
   private answeredAt = 0
   private wokenAt = -Infinity
@@ -46,6 +43,7 @@ export class LiveNode {
   ) {
     this.unreachableSince = context.clock.now()
     context.scheduler.setNode(record)
+    this.accounts = new Accounts(this, context, tasks)
   }
 
   get state(): NodeState {
@@ -81,6 +79,7 @@ export class LiveNode {
     this.record = record
     this.context.store.saveNode(record)
     this.context.scheduler.setNode(record)
+    this.accounts.followRecord()
     this.context.changes.note('offers')
     this.publish()
   }
@@ -98,7 +97,7 @@ export class LiveNode {
   retry(hasSlept: boolean): void {
     const { clock } = this.context
     this.wokenAt = clock.now()
-    this.retryDelay = FIRST_RETRY_MS
+    this.retryDelay = RETRY_MS.first
     if (this.held) return
     if (this.isRetrying) return void this.connect()
     if (!this.executor || !(hasSlept || this.problem?.code === 'notAnswering')) return
@@ -164,9 +163,10 @@ export class LiveNode {
   publish(): void {
     if (this.closed) return
     const { record, context, condition } = this
-    context.scheduler.setReady(record.id, !this.held && condition?.takesWork === true, {
+    const { areTried } = this.accounts
+    context.scheduler.setReady(record.id, !this.held && areTried && condition?.takesWork === true, {
       reachable: this.executor !== undefined,
-      closedBy: condition?.problems[0] ?? this.problem ?? undefined,
+      closedBy: condition?.problems[0] ?? this.problem ?? (areTried ? undefined : notice('connecting', {})),
     })
     // By the time that an unreachable node returns, its owner may have gone home.
     if (this.executor && ownersClaim(record, context.clock.now())) this.tasks.moveRestartable(this)
@@ -187,18 +187,19 @@ export class LiveNode {
     this.cancelWait()
     this.polling?.stop()
     this.polling = undefined
+    this.accounts.close()
   }
 
   private onPolled(executor: Executor, reading: Reading, strays: string[]): void {
     this.cancelWait()
     this.answeredAt = this.context.clock.now()
     // During a hold, they may yet turn out to be some job's.
-    this.strays = this.context.recovery.isHolding ? [] : strays
+    this.accounts.own.strays = this.context.recovery.isHolding ? [] : strays
     if (!this.executor || this.context.clock.now() >= this.unhealthyUntil) this.problem = null
     this.executor = executor
     this.reading = reading
     this.unreachableSince = null
-    this.retryDelay = FIRST_RETRY_MS
+    this.retryDelay = RETRY_MS.first
     this.diskFull = isDiskFull(reading.disk, this.diskFull)
     const { machine } = reading
     if (JSON.stringify(machine) !== JSON.stringify(this.record.machine))
@@ -213,9 +214,9 @@ export class LiveNode {
     if (!this.isRetrying) return
     const { clock } = this.context
     // Each flood costs the controller time that other nodes need.
-    if (problem.code === 'sentGarbage') this.retryDelay = LONGEST_RETRY_MS
+    if (problem.code === 'sentGarbage') this.retryDelay = RETRY_MS.longest
     this.cancelWait = clock.after(this.retryDelay, () => void this.connect())
     if (clock.now() - this.wokenAt > WAKE_MS.network)
-      this.retryDelay = Math.min(LONGEST_RETRY_MS, this.retryDelay * 2)
+      this.retryDelay = Math.min(RETRY_MS.longest, this.retryDelay * 2)
   }
 }

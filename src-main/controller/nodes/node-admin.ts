@@ -2,7 +2,7 @@ import type { Result } from '../../contract/api'
 import type { ValidInput } from '../../contract/inputs'
 import { withJumpHostsOf, type SshAddress } from '../../model/login'
 import { checkedPlace } from '../../model/names'
-import { checkOffer, rootOf } from '../../model/node'
+import { checkOffer, rootOf, type LabNode } from '../../model/node'
 import { notice, Refusal } from '../../model/notices'
 import type { Ask } from '../../model/onboarding'
 import type { Context } from '../context'
@@ -91,13 +91,12 @@ export class NodeAdmin {
 
     await this.whileIdle(node, async () => {
       // A lost node is forgotten either way, but one that has come back is cleared first.
-      if (record.lost)
-        return this.context.connector.uninstall(record, outputs ?? 'keep').catch(() => void (reached = false))
+      if (record.lost) return this.uninstall(record, outputs).catch(() => void (reached = false))
       await node.connected()
       if (hasOutputs && !outputs) throw new Refusal('nodeHasOutputs', { name, folder: root })
       try {
         node.disconnect(notice('connecting', {}))
-        await this.context.connector.uninstall(record, outputs ?? 'keep')
+        await this.uninstall(record, outputs)
       } catch (error) {
         void node.connect()
         throw error
@@ -105,6 +104,15 @@ export class NodeAdmin {
     })
     this.fleet.remove(node)
     return { leftBehind: !reached || (hasOutputs && outputs !== 'delete') ? root : null, reached }
+  }
+
+  /** Members' outputs are theirs to delete, and an account that fails cannot keep the node in the lab. */
+  private async uninstall(record: LabNode, outputs: 'keep' | 'delete' = 'keep'): Promise<void> {
+    const { connector } = this.context
+    await Promise.allSettled(
+      (record.enrolments ?? []).map((each) => connector.accounts.withdraw(record, each)),
+    )
+    await connector.uninstall(record, outputs)
   }
 
   /** One confirmed key or one code at a jump host serves every node behind it. */

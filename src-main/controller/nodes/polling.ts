@@ -3,21 +3,24 @@ import { problemOf, type Notice } from '../../model/notices'
 import type { Reading } from '../../model/reading'
 import type { AttemptEnd, Executor } from '../../nodes/executor'
 import type { Context } from '../context'
+import type { Account } from './account'
 import type { LiveNode } from './live-node'
 
-const POLL_MS = 3000
-const OVERDUE_MS = 5000
+export const POLL_MS = 3000
+export const OVERDUE_MS = 5000
 /** How old a reading of the cards may be. One is also taken before each launch that needs them. */
 const GPUS_AFTER_MS = { wanted: 0, watched: 8000, idle: 30_000 }
 
 /** The side of the controller that keeps track of tasks. */
 export interface TaskKeeper {
   moveRestartable(node: LiveNode): void
-  onEnded(node: LiveNode, end: AttemptEnd): void
-  onAsked(node: LiveNode, attemptId: string): void
+  /** Its unfinished attempts, by their ids. */
+  in(account: Account): ReadonlyMap<string, unknown>
+  onEnded(account: Account, end: AttemptEnd): void
+  onAsked(account: Account, attemptId: string): void
   onReading(node: LiveNode, reading: Reading): void
   /** Returns the attempts that run there although they are no job's. */
-  reconcile(node: LiveNode, executor: Executor): Promise<string[]>
+  reconcile(account: Account, executor: Executor): Promise<string[]>
 }
 
 interface Listener {
@@ -35,10 +38,13 @@ function gpusAfterMs({ scheduler }: Context, { record, reading }: LiveNode): num
 }
 
 /** Tasks that hold no booking count as outside use, so that their room is not given away. */
-function without(strays: string[], reading: Reading): Reading {
-  if (strays.length === 0) return reading
-  const cpuMilli = strays.reduce((sum, id) => sum + (reading.tasks[id]?.cpuMilli ?? 0), 0)
-  const tasks = Object.fromEntries(Object.entries(reading.tasks).filter(([id]) => !strays.includes(id)))
+export function withOnly<R extends Pick<Reading, 'tasks' | 'tasksCpuMilli'>>(
+  isBooked: (attemptId: string) => boolean,
+  reading: R,
+): R {
+  const all = Object.entries(reading.tasks)
+  const cpuMilli = all.reduce((sum, [id, usage]) => sum + (isBooked(id) ? 0 : usage.cpuMilli), 0)
+  const tasks = Object.fromEntries(all.filter(([id]) => isBooked(id)))
   return { ...reading, tasks, tasksCpuMilli: Math.max(0, reading.tasksCpuMilli - cpuMilli) }
 }
 
@@ -79,10 +85,12 @@ export class Polling {
         this.abort.signal.throwIfAborted()
         return context.authority.generationOn(node, holder)
       },
-      onEnded: (end) => context.recovery.isHolding || tasks.onEnded(node, end),
-      onAsked: (attemptId) => tasks.onAsked(node, attemptId),
+      onEnded: (end) => context.recovery.isHolding || tasks.onEnded(node.accounts.own, end),
+      onAsked: (attemptId) => tasks.onAsked(node.accounts.own, attemptId),
       onDisconnected: (problem) => this.fail(problem),
     })
+    this.abort.signal.throwIfAborted()
+    node.accounts.open(this.executor.holdsController)
     await this.poll(this.executor)
   }
 
@@ -92,15 +100,16 @@ export class Polling {
     signal.throwIfAborted()
     this.isPolling = true
     this.cancelTimer = context.clock.after(OVERDUE_MS, () => listener.onOverdue())
-    const reading = await executor.read(gpusAfterMs(context, node))
+    const reading = await executor.read(gpusAfterMs(context, node), await node.accounts.read())
     signal.throwIfAborted()
-    await context.recovery.hear(node, executor, signal)
-    const strays = await this.tasks.reconcile(node, executor)
+    await context.recovery.hear(node.accounts.own, executor, signal)
+    const strays = await this.tasks.reconcile(node.accounts.own, executor)
     signal.throwIfAborted()
     this.cancelTimer()
     this.isPolling = false
     this.cancelTimer = context.clock.after(POLL_MS, () => this.pollNow())
-    listener.onPolled(executor, without(strays, reading), strays)
+    const booked = strays.length > 0 ? withOnly((id) => !strays.includes(id), reading) : reading
+    listener.onPolled(executor, booked, strays)
   }
 
   private fail(problem: Notice): void {

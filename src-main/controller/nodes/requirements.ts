@@ -1,8 +1,10 @@
 import { requirementsOf, type JobSpec, type Requirement } from '../../model/job'
 import { nodePath } from '../../model/node'
 import type { CondaEnvironment, Executor } from '../../nodes/executor'
+import type { Demand } from '../../scheduler/state'
 import type { Context } from '../context'
-import type { LiveNode } from './live-node'
+import type { Account } from './account'
+import type { Fleet } from './fleet'
 
 /** How old an answer may be. One that says no is doubted sooner, though less each time. */
 const TRUSTED_MS = { atSubmission: 5000, yes: 300_000, firstNo: 2000, lastNo: 60_000 }
@@ -24,8 +26,8 @@ interface Answer {
 interface Entry {
   key: string
   requirement: Requirement
-  nodes: Set<string>
-  answers: Map<string, Answer>
+  author: string | undefined
+  answers: WeakMap<Account, Answer>
   usedAt: number
 }
 
@@ -47,42 +49,58 @@ async function findOn(
   return has === undefined ? undefined : has ? { prefix, installation: all[0]?.installation } : null
 }
 
-/** Knows which nodes have the folders and environments that jobs require, by asking them. */
+/** Knows which nodes have the account, folders and environments that a job requires, by asking in that account. */
 export class Requirements {
   private asking = 0
   private readonly entries = new Map<string, Entry>()
 
   constructor(
     private readonly context: Pick<Context, 'clock' | 'scheduler' | 'changes' | 'schedule'>,
-    private readonly fleet: () => LiveNode[],
+    private readonly fleet: () => Fleet,
   ) {}
 
-  /** The set stays true as answers come. */
-  nodesWith(requirement: Requirement): { key: string; nodes: ReadonlySet<string> } {
-    return this.entryOf(requirement)
+  /** For the scheduler. The sets stay true as accounts and answers come and go. */
+  of(spec: JobSpec): Demand['requires'] {
+    const { author } = spec
+    const requires = this.entriesOf(spec).map((entry) => ({
+      key: entry.key,
+      nodes: { has: (id: string) => Boolean(this.answerOn(id, entry)?.place) },
+    }))
+    if (author !== undefined) {
+      const has = (id: string) => this.accountOn(id, author)?.trouble === null
+      requires.push({ key: `account ${author}`, nodes: { has } })
+    }
+    return requires.length > 0 ? requires : undefined
   }
 
-  /** What rules out every one of `nodes`, if anything does. */
+  /** Those that the author's tasks would use. */
+  accountsOn(nodes: string[], author: string | undefined): Account[] {
+    return nodes.flatMap((id) => this.accountOn(id, author) ?? [])
+  }
+
+  /** What rules out every one of `nodes` on which the job has an account, if anything does. */
   lackOn(
     nodes: string[],
     spec: JobSpec,
   ): { requirement: Requirement; isCertain: boolean; isBeingAsked: boolean } | undefined {
-    const entries = requirementsOf(spec).map((each) => this.entryOf(each))
-    const isCertain = nodes.every((id) => entries.some(({ answers }) => answers.get(id)?.place === null))
-    for (const { requirement, nodes: having, answers } of nodes.length > 0 ? entries : []) {
-      const isBeingAsked = nodes.some((id) => answers.get(id)?.asking && answers.get(id)?.place === undefined)
-      nodes = nodes.filter((id) => having.has(id))
-      if (nodes.length === 0) return { requirement, isCertain, isBeingAsked }
+    const entries = this.entriesOf(spec)
+    let left = this.accountsOn(nodes, spec.author)
+    const isCertain = left.every((each) => entries.some(({ answers }) => answers.get(each)?.place === null))
+    for (const { requirement, answers } of left.length > 0 ? entries : []) {
+      const isBeingAsked = left.some(
+        (each) => answers.get(each)?.asking && answers.get(each)?.place === undefined,
+      )
+      left = left.filter((each) => answers.get(each)?.place)
+      if (left.length === 0) return { requirement, isCertain, isBeingAsked }
     }
     return undefined
   }
 
   /** Resolves once one of `nodes` has said that it has all that is required, all have answered, or time is up. */
   look(nodes: string[], spec: JobSpec): Promise<void> {
-    const entries = requirementsOf(spec).map((each) => this.entryOf(each))
+    const entries = this.entriesOf(spec)
     const ageMs = this.lackOn(nodes, spec) ? 0 : TRUSTED_MS.atSubmission
-    const wanted = new Set(nodes)
-    const unasked = this.fleet().filter(({ record }) => wanted.has(record.id))
+    const unasked = this.accountsOn([...new Set(nodes)], spec.author)
     return new Promise((resolve) => {
       const cancel = this.context.clock.after(SUBMISSION_WAIT_MS, () => finish())
       const finish = () => {
@@ -90,12 +108,12 @@ export class Requirements {
         cancel()
         resolve()
       }
-      const askInTurn = async () => {
-        for (let node; (node = unasked.shift());) {
-          const { id } = node.record
-          await Promise.all(entries.map((entry) => this.ask(entry, node, ageMs, true)))
-          if (entries.every((entry) => entry.nodes.has(id))) finish()
-        }
+      const askInTurn = async (): Promise<void> => {
+        const account = unasked.shift()
+        if (!account) return
+        await Promise.all(entries.map((entry) => this.ask(entry, account, ageMs, true)))
+        if (entries.every(({ answers }) => answers.get(account)?.place)) finish()
+        return askInTurn()
       }
       // In a flood of jobs that each require something else, the reviews find the other nodes later.
       void Promise.all(
@@ -106,26 +124,28 @@ export class Requirements {
 
   /** An earlier job or stage may just have made it. */
   lookIfNowhere(spec: JobSpec): void {
-    for (const entry of requirementsOf(spec).map((each) => this.entryOf(each)))
-      if (entry.nodes.size === 0 && this.asking < MOST_ASKING)
-        for (const node of this.fleet()) void this.ask(entry, node, 0, true)
+    for (const entry of this.entriesOf(spec)) {
+      const accounts = this.askable(entry)
+      if (!accounts.some((account) => entry.answers.get(account)?.place))
+        for (const account of accounts) void this.ask(entry, account, 0, true)
+    }
   }
 
-  async placeOn(
-    node: LiveNode,
+  async placeIn(
+    account: Account,
     executor: Executor,
     requirement: Requirement,
+    author: string | undefined,
   ): Promise<Place | null | undefined> {
     return (
-      this.entryOf(requirement).answers.get(node.record.id)?.place ??
-      findOn(executor, node.record.home, requirement)
+      this.entryOf(requirement, author).answers.get(account)?.place ??
+      findOn(executor, account.home, requirement)
     )
   }
 
-  noteMissing(requirement: Requirement, nodeId: string): void {
-    const entry = this.entryOf(requirement)
-    entry.nodes.delete(nodeId)
-    entry.answers.set(nodeId, { place: null, at: this.context.clock.now(), trustedMs: TRUSTED_MS.firstNo })
+  noteMissing(account: Account, requirement: Requirement, author: string | undefined): void {
+    const answer = { place: null, at: this.context.clock.now(), trustedMs: TRUSTED_MS.firstNo }
+    this.entryOf(requirement, author).answers.set(account, answer)
   }
 
   /** Renews the answers that waiting tasks depend on, and forgets what no job requires any longer. */
@@ -133,25 +153,36 @@ export class Requirements {
     if (this.entries.size === 0) return
     const wanted = new Set<Entry>()
     for (const { spec, queue } of parts())
-      for (const entry of requirementsOf(spec).map((each) => this.entryOf(each)))
-        if (queue.length > 0) wanted.add(entry)
-    const fleet = this.fleet()
-    for (const entry of wanted)
-      for (const node of this.asking < MOST_ASKING ? fleet : []) void this.ask(entry, node)
+      for (const entry of this.entriesOf(spec)) if (queue.length > 0) wanted.add(entry)
+    for (const entry of wanted) for (const account of this.askable(entry)) void this.ask(entry, account)
     for (const { key, usedAt } of this.entries.values())
       if (this.context.clock.now() - usedAt > FORGOTTEN_MS) this.entries.delete(key)
   }
 
-  private ask(entry: Entry, node: LiveNode, ageMs?: number, isFreshNeed = false): Promise<void> {
+  private accountOn(nodeId: string, author: string | undefined): Account | undefined {
+    return this.fleet().byId(nodeId)?.accounts.for(author)
+  }
+
+  private answerOn(nodeId: string, { author, answers }: Entry): Answer | undefined {
+    const account = this.accountOn(nodeId, author)
+    return account && answers.get(account)
+  }
+
+  private askable({ author }: Entry): Account[] {
+    const nodes = this.asking < MOST_ASKING ? this.fleet().all() : []
+    return nodes.flatMap(({ accounts }) => accounts.for(author) ?? [])
+  }
+
+  private ask(entry: Entry, account: Account, ageMs?: number, isFreshNeed = false): Promise<void> {
     const { clock, scheduler, changes, schedule } = this.context
-    const { executor, record } = node
-    const answer = entry.answers.get(record.id) ?? { at: -Infinity, trustedMs: 0 }
+    const { executor, home } = account
+    const answer = entry.answers.get(account) ?? { at: -Infinity, trustedMs: 0 }
     if (isFreshNeed && !answer.place) answer.trustedMs = Math.min(answer.trustedMs, TRUSTED_MS.firstNo)
     if (answer.asking || !executor || clock.now() - answer.at < (ageMs ?? answer.trustedMs))
       return answer.asking ?? Promise.resolve()
-    entry.answers.set(record.id, answer)
+    entry.answers.set(account, answer)
     this.asking++
-    return (answer.asking = findOn(executor, record.home, entry.requirement).then((place) => {
+    return (answer.asking = findOn(executor, home, entry.requirement).then((place) => {
       this.asking--
       const doubled = Math.min(
         TRUSTED_MS.lastNo,
@@ -163,24 +194,22 @@ export class Requirements {
         trustedMs: place ? TRUSTED_MS.yes : doubled,
       })
       if (place === undefined) return
+      const isNews = Boolean(answer.place) !== Boolean(place)
       answer.place = place
       changes.note('jobs')
-      if (entry.nodes.has(record.id) === Boolean(place)) return
-      entry.nodes[place ? 'add' : 'delete'](record.id)
+      if (!isNews) return
       scheduler.reconsider()
       schedule()
     }))
   }
 
-  private entryOf(requirement: Requirement): Entry {
-    const key = `${requirement.kind} ${requirement.name}`
-    const entry = this.entries.get(key) ?? {
-      key,
-      requirement,
-      nodes: new Set(),
-      answers: new Map(),
-      usedAt: 0,
-    }
+  private entriesOf(spec: JobSpec): Entry[] {
+    return requirementsOf(spec).map((each) => this.entryOf(each, spec.author))
+  }
+
+  private entryOf(requirement: Requirement, author: string | undefined): Entry {
+    const key = `${requirement.kind} ${author ?? ''} ${requirement.name}`
+    const entry = this.entries.get(key) ?? { key, requirement, author, answers: new WeakMap(), usedAt: 0 }
     entry.usedAt = this.context.clock.now()
     this.entries.set(key, entry)
     return entry

@@ -1,6 +1,5 @@
 import { loginWarnings } from '../../model/login'
 import { logoutWarnings } from '../../model/logout'
-import { rootOf } from '../../model/node'
 import { notice, type Notice } from '../../model/notices'
 import type { Reading } from '../../model/reading'
 import type { LiveNode } from './live-node'
@@ -13,10 +12,12 @@ function clockWarnings({ clockOffsetSeconds: seconds }: Reading): Notice[] {
   return Math.abs(seconds) > MOST_CLOCK_OFFSET_SECONDS ? [notice('clockOff', { seconds: rounded })] : []
 }
 
-export const strayWarning = ({ record, strays }: LiveNode): Notice | undefined =>
-  strays.length > 0
-    ? notice('strayTasks', { tasks: strays.length, folder: `${rootOf(record)}/attempts` })
-    : undefined
+/** An account that has been withdrawn is its member's own affair. */
+export function strayWarning({ accounts: { own, enrolled } }: LiveNode): Notice | undefined {
+  const staying = enrolled.filter(({ enrolment }) => !enrolment.isLeaving)
+  const account = [own, ...staying].find(({ strays }) => strays.length > 0)
+  return account && notice('strayTasks', { tasks: account.strays.length, folder: `${account.root}/attempts` })
+}
 
 /** What the admin should know of a node, although it takes work. */
 export function warningsOf(node: LiveNode): Notice[] {

@@ -1,9 +1,9 @@
 // Writes into the record what nodes have run without its knowledge.
 import { groupBy } from '../../model/group-by'
 import { endedState, hasEnded, newAttempt, UNSTARTED, type Attempt, type Job } from '../../model/job'
-import { rootOf } from '../../model/node'
 import { notice } from '../../model/notices'
 import { bareEnd, type AttemptEnd, type Launch } from '../../nodes/executor'
+import { placeIn, placeOf } from '../jobs/authors'
 import { applyEnd } from '../jobs/ending'
 import { stopForGood } from '../jobs/orders'
 import type { Outline } from '../jobs/outline'
@@ -11,11 +11,11 @@ import type { Lab } from '../lab'
 import type { Survey } from './survey'
 
 type Found = Launch & { on: Survey }
-type Ends = Map<string, AttemptEnd>
+/** Only the account that an attempt ran in can say how it ended. */
+type Ends = (attempt: Attempt) => AttemptEnd | undefined
 
 function attemptOf({ attemptId: id, jobId, position, grant, startedAt, on }: Found): Attempt {
-  const { record } = on.node
-  const place = { nodeId: record.id, nodeName: record.name, root: rootOf(record), bootId: on.executor.bootId }
+  const place = placeIn(on.account, on.executor)
   return { ...newAttempt({ id, jobId, position, grant, startedAt, ...place }), confirmed: true }
 }
 
@@ -24,7 +24,7 @@ function close(attempts: Attempt[], retries: number, ends: Ends, now: number): v
   let spent = 0
   for (const attempt of attempts) {
     const isLast = attempt === attempts.at(-1)
-    const end = ends.get(attempt.id) ?? (isLast ? undefined : bareEnd(attempt.id, 'lost'))
+    const end = ends(attempt) ?? (isLast ? undefined : bareEnd(attempt.id, 'lost'))
     if (end && !attempt.cause) {
       if (!isLast && attempt.intent !== 'cancel') attempt.intent = 'preempt'
       applyEnd(attempt, end, now, spent < retries)
@@ -52,7 +52,7 @@ function write(
       const [known, added] = [recorded.get(position) ?? [], byTask.get(position) ?? []]
       // One that never reached its node, and was followed by another, has been withdrawn.
       const last = known.at(-1)
-      if (added.length > 0 && last && !last.confirmed && !last.cause && !ends.has(last.id))
+      if (added.length > 0 && last && !last.confirmed && !last.cause && !ends(last))
         store.attempts.delete(known.pop() ?? last)
       const attempts = [...known, ...added]
       const changing = attempts.filter((attempt) => !attempt.cause || added.length > 0)
@@ -83,7 +83,7 @@ function adoptInto(lab: Lab, job: Job, found: Found[], ends: Ends): number {
       return false
     // Jobs were released without this node, and the task has been started anew.
     const isDouble = known.some((attempt) => attempt.startedAt > startedAt)
-    if (isDouble && !ends.has(attemptId)) stopForGood(on.executor, attemptId)
+    if (isDouble && !on.ends.has(attemptId)) stopForGood(on.executor, attemptId)
     return !isDouble
   })
   const hasQueue = scheduler.ledger.queues.get(job.queue)?.children.length === 0
@@ -101,12 +101,13 @@ function adoptInto(lab: Lab, job: Job, found: Found[], ends: Ends): number {
 }
 
 export function adopt(lab: Lab, surveys: Survey[]): { attempts: number; jobs: number } {
-  const ends = new Map(surveys.flatMap((survey) => [...survey.ends]))
+  const byPlace = new Map(surveys.map((each) => [placeOf(placeIn(each.account, each.executor)), each.ends]))
+  const ends: Ends = (attempt) => byPlace.get(placeOf(attempt))?.get(attempt.id)
   const found = surveys.flatMap((on) => on.launches.map((launch) => ({ ...launch, on })))
   // Newest first, so that a job which has run is known to have before those that it waited for end.
   const counts = [...groupBy(found, ({ jobId }) => jobId)]
     .sort(([a], [b]) => b - a)
     .map(([id, ofJob]) => adoptInto(lab, lab.jobs.record(id), ofJob, ends))
-  for (const { node, ends } of surveys) for (const end of ends.values()) lab.attempts.onEnded(node, end)
+  for (const { account, ends } of surveys) for (const end of ends.values()) lab.attempts.onEnded(account, end)
   return { attempts: counts.reduce((sum, count) => sum + count, 0), jobs: counts.filter(Boolean).length }
 }

@@ -1,7 +1,9 @@
+import { known } from '../../model/known'
 import { notice, Refusal, type Notice } from '../../model/notices'
 import type { Holder } from '../../nodes/executor'
 import type { Surroundings } from '../context'
 import type { Lab } from '../lab'
+import type { LiveAccount } from '../nodes/live-account'
 import type { LiveNode } from '../nodes/live-node'
 
 /** A power cut can take a node back by more than one. */
@@ -20,6 +22,7 @@ export class Authority {
   refusal: Notice<'superseded'> | undefined
   private readonly id: string
   private counter: number
+  private readonly given = new WeakMap<LiveNode, string>()
 
   constructor(
     { store, random }: Surroundings,
@@ -36,10 +39,11 @@ export class Authority {
     const { generations } = node.record
     if (held && generations && isSuccessor(held, generations)) this.standDown(node)
     if (this.refusal) throw Refusal.of(this.refusal)
-    if (lastLaunch) recovery.checkAgainst(node, lastLaunch)
+    if (lastLaunch) recovery.checkAgainst(node.accounts.own, lastLaunch)
 
     if (held && !generations?.includes(held)) this.counter = Math.max(this.counter, parseInt(held) + 1)
     const generation = `${this.counter}.${this.id}`
+    this.given.set(node, generation)
     if (generation === held) return generation
     const earlier = (generations ?? []).filter((each) => each !== held && each !== generation)
     const possible = [...earlier, ...(held ? [held] : []), generation]
@@ -47,6 +51,15 @@ export class Authority {
     node.save({ ...node.record, generations: possible.slice(-REMEMBERED_GENERATIONS) })
     // After a crash the node may hold either, and both must be known as this record's own.
     await store.committed()
+    return generation
+  }
+
+  /** A member can put anything in their account, so it follows its node and has no say in who acts. */
+  generationIn(account: LiveAccount, { generation: held, lastLaunch }: Holder): string {
+    const generation = known(this.given.get(account.node))
+    if (held && parseInt(held) > parseInt(generation))
+      throw new Refusal('accountTaken', { account: account.user })
+    if (lastLaunch) this.lab.context.recovery.checkAgainst(account, lastLaunch)
     return generation
   }
 

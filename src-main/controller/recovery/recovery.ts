@@ -1,12 +1,20 @@
+import { keysMark } from '../../model/enrolment'
 import { notice, type WaitingReason } from '../../model/notices'
 import type { Recovery } from '../../model/recovery'
 import { DAY_MS } from '../../model/retention'
 import type { Executor, Launch } from '../../nodes/executor'
 import { auditBy } from '../audit'
 import type { Lab } from '../lab'
+import type { Account } from '../nodes/account'
 import type { LiveNode } from '../nodes/live-node'
 import { adopt } from './adoption'
 import { survey, type Survey } from './survey'
+
+/** How far a member's account can move job ids on, in one hold. */
+const MOST_PASSED_OVER = 1_000_000
+
+const keyOf = ({ node, member }: Account): string =>
+  keysMark(node.record.id, member === null ? undefined : { member })
 
 /** Catches up with the nodes when the record is behind them, and holds all jobs until it has. */
 export class Recoverer {
@@ -32,8 +40,18 @@ export class Recoverer {
 
   /** Only an admin's word makes a node lost, so those are not waited for. */
   get unheard(): LiveNode[] {
-    const nodes = this.state.unheard.flatMap((id) => this.lab.fleet.byId(id) ?? [])
-    return nodes.filter(({ record }) => !record.lost && !this.surveys.has(record.id))
+    return this.lab.fleet
+      .all()
+      .filter(({ record, accounts }) => !record.lost && accounts.all.some((each) => this.awaits(each)))
+  }
+
+  private get accounts(): Account[] {
+    return this.lab.fleet.all().flatMap(({ accounts }) => accounts.all)
+  }
+
+  awaits(account: Account): boolean {
+    const key = keyOf(account)
+    return this.state.unheard.includes(key) && !this.surveys.has(key)
   }
 
   /** Call with the nodes loaded, and before any job is. */
@@ -48,9 +66,9 @@ export class Recoverer {
   }
 
   begin(backupAt: number | null): void {
-    const { fleet, members, jobs } = this.lab
+    const { members, jobs } = this.lab
     this.surveys.clear()
-    const unheard = fleet.all().map(({ record }) => record.id)
+    const unheard = this.accounts.map(keyOf)
     this.save({ backupAt, unheard, since: this.earliestDoubt(), isHolding: true })
     members.doubtAll()
     jobs.offerAll()
@@ -62,25 +80,28 @@ export class Recoverer {
   }
 
   /** Every launch is committed first, so one that the record lacks shows that it is an old copy. */
-  checkAgainst({ record }: LiveNode, { attemptId: id, jobId, position }: Launch): void {
+  checkAgainst(account: Account, { attemptId: id, jobId, position }: Launch): void {
     const { store } = this.lab.context
     const foreign = store.document('foreignLaunches') ?? {}
-    if (foreign[record.id] === id || store.attempts.has({ jobId, position, id })) return
-    store.saveDocument('foreignLaunches', { ...foreign, [record.id]: id })
-    if (this.state.unheard.includes(record.id)) this.surveys.delete(record.id)
-    else if (record.generations) this.begin(null)
-    else
-      this.save({ ...this.state, since: this.earliestDoubt(), unheard: [...this.state.unheard, record.id] })
+    const key = keyOf(account)
+    if (foreign[key] === id || store.attempts.has({ jobId, position, id })) return
+    store.saveDocument('foreignLaunches', { ...foreign, [key]: id })
+    if (this.state.unheard.includes(key)) this.surveys.delete(key)
+    // A member's word is not enough to hold the whole lab.
+    else if (account.member === null && account.node.record.generations) this.begin(null)
+    else this.save({ ...this.state, since: this.earliestDoubt(), unheard: [...this.state.unheard, key] })
   }
 
   /** Comes before each reconciliation. */
-  async hear(node: LiveNode, executor: Executor, signal: AbortSignal): Promise<void> {
-    const { id } = node.record
-    if (!this.state.unheard.includes(id) || this.surveys.has(id)) return
-    const found = await survey(this.lab, node, executor, this.state.since)
+  async hear(account: Account, executor: Executor, signal: AbortSignal): Promise<void> {
+    if (!this.awaits(account)) return
+    const found = await survey(this.lab, account, executor, this.state.since)
     signal.throwIfAborted()
-    this.surveys.set(id, found)
-    this.lab.context.store.jobs.passOver([...found.unknownJobs].reduce((a, b) => Math.max(a, b), 0))
+    this.surveys.set(keyOf(account), found)
+    const { jobs } = this.lab.context.store
+    const believed =
+      account.member === null ? Infinity : this.isHolding ? jobs.lastId() + MOST_PASSED_OVER : 0
+    jobs.passOver([...found.unknownJobs].reduce((most, id) => (id > believed ? most : Math.max(most, id)), 0))
     if (!this.isHolding || this.unheard.length === 0) this.release()
     else this.lab.context.changes.note('jobs')
   }
@@ -92,8 +113,9 @@ export class Recoverer {
 
   release(): void {
     const { lab, state } = this
-    const surveys = [...this.surveys.values()].filter(({ node }) => lab.fleet.byId(node.record.id) === node)
-    const unheard = state.unheard.filter((id) => !this.surveys.has(id) && lab.fleet.byId(id))
+    const present = new Set(this.accounts)
+    const surveys = [...this.surveys.values()].filter(({ account }) => present.has(account))
+    const unheard = [...present].filter((account) => this.awaits(account)).map(keyOf)
     this.surveys.clear()
     this.save({ ...state, unheard, isHolding: false })
     const adopted = adopt(lab, surveys)

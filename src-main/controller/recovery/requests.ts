@@ -24,9 +24,12 @@ export function takeOver({ lab, audit }: Call): void {
 
 export async function stopStrays({ lab, audit }: Call, name: string): Promise<void> {
   const node = lab.fleet.named(name)
-  const [executor, { strays }] = [await node.connected(), node]
-  await Promise.all(strays.map((id) => executor.stop(id, 'TERM', GRACE_SECONDS)))
-  if (strays.length > 0) audit(notice('straysStopped', { name, tasks: strays.length }))
+  await node.connected()
+  const stops = node.accounts.all.flatMap(({ executor, strays }) =>
+    executor ? strays.map((id) => executor.stop(id, 'TERM', GRACE_SECONDS)) : [],
+  )
+  await Promise.all(stops)
+  if (stops.length > 0) audit(notice('straysStopped', { name, tasks: stops.length }))
 }
 
 export function confirmMembers({ lab, audit }: Call, names: string[]): void {

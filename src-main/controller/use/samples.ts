@@ -54,7 +54,7 @@ class QueueTotals {
     addTo(this.held, terms)
     if (!terms.paused) this.runningTasks++
     // An unreachable node's last reading says nothing of now.
-    if (!attempt.usage || !attempt.node.executor) return
+    if (!attempt.usage || !attempt.account.executor) return
     const amounts = amountsOf(attempt.usage, terms)
     for (const kind of RESOURCE_KINDS)
       if (amounts[kind] !== null) this.measured[kind] = (this.measured[kind] ?? 0) + amounts[kind]

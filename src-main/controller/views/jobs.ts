@@ -6,6 +6,7 @@ import type { Notice } from '../../model/notices'
 import { findQueue } from '../../model/queues/routing'
 import { maySeeInside } from '../access'
 import type { Call } from '../call'
+import { authorName } from '../jobs/authors'
 import { endingOfJob } from '../jobs/ending'
 import { whyWaiting } from '../jobs/waits'
 import type { Lab } from '../lab'
@@ -41,14 +42,14 @@ function summaryOf({ lab, caller }: Call, job: Job): JobSummary {
     ...{ id, queue, member, priority, taskCount, succeededTasks, failedTasks, held, files },
     ...{ cancelRequested, submittedAt, startedAt, endedAt },
     name: isInsider ? job.name : '',
-    runsAs: lab.members.settings.adminName,
+    runsAs: authorName(lab, spec),
     state: stateOf(lab, job),
     request: spec.request,
     gpuMemoryMiB: spec.gpuMemoryMiB,
     warning: warningOf(lab, job),
     restartable: spec.restartable,
     nodes: startedAt === null ? [] : lab.context.store.attempts.nodeNamesOf(id),
-    waiting: discreetly(live ? whyWaiting(lab.context, live) : null, isInsider),
+    waiting: discreetly(live ? whyWaiting(lab, live) : null, isInsider),
     ending: discreetly(endingOfJob(lab, job), isInsider),
     progress: progress ? { ...progress, message: isInsider ? progress.message : '' } : null,
   }

@@ -9,6 +9,7 @@ import type { Slot } from '../../scheduler/placement/cards'
 import type { Host } from '../../scheduler/placement/host'
 import { maySeeInside } from '../access'
 import type { Call } from '../call'
+import { authorName } from '../jobs/authors'
 import type { Lab } from '../lab'
 import type { LiveNode } from '../nodes/live-node'
 import { warningsOf } from '../nodes/warnings'
@@ -110,7 +111,14 @@ export function nodeDetail({ lab, caller }: Call, node: LiveNode): NodeDetail {
   return {
     ...nodeView(lab, node),
     tasks,
-    ...{ sharedAccount: false, holdsController: false, enrolments: [] },
+    sharedAccount: node.accounts.isShared,
+    holdsController: node.accounts.holdsController ?? node.record.ssh === null,
+    enrolments: node.accounts.enrolled.map(({ member, user, enrolment, trouble }) => ({
+      member: authorName(lab, { author: member }),
+      account: user,
+      isLeaving: enrolment.isLeaving === true,
+      problem: trouble,
+    })),
     protections: node.reading ? protectionsOf(node.record, node.reading.abilities) : [],
     hasOutputs: lab.context.store.attempts.hasAnyOn(node.record.id),
   }

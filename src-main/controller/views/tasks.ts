@@ -7,13 +7,14 @@ import { workFolder } from '../../model/node'
 import { notice, type Notice } from '../../model/notices'
 import { maySeeInside } from '../access'
 import type { Call } from '../call'
+import { accountOf } from '../jobs/authors'
 import { endingOf } from '../jobs/ending'
 import type { LiveAttempt } from '../jobs/live-job'
 import { positionsIn, type Span } from '../jobs/outline'
 import type { Lab } from '../lab'
 
-export const liveState = ({ node, record }: LiveAttempt): JobState =>
-  !node.executor ? 'unknown' : record.intent === 'pause' ? 'paused' : 'running'
+export const liveState = ({ node, account, record }: LiveAttempt): JobState =>
+  !node.executor || !account.executor ? 'unknown' : record.intent === 'pause' ? 'paused' : 'running'
 
 /** Only those who may see inside a job learn the names of its folders, files and environments. */
 export function discreetly<N extends Notice>(
@@ -46,7 +47,8 @@ export function taskViews({ lab, caller }: Call, job: Job, span: Span): TaskView
     const attempts = byTask.get(position) ?? []
     const attempt = attempts.at(-1)
     const node = attempt && lab.fleet.byId(attempt.nodeId)
-    const live = node && lab.attempts.on(node).get(attempt.id)
+    const account = attempt && accountOf(lab, attempt)
+    const live = account && lab.attempts.in(account).get(attempt.id)
     const { spec } = outline.stageAt(position)
     const endings = attempts.map((each) => discreetly(endingOf(each, spec), isInsider))
     return {
@@ -60,8 +62,9 @@ export function taskViews({ lab, caller }: Call, job: Job, span: Span): TaskView
         .slice(0, -1)
         .map(({ nodeName }, number) => ({ node: nodeName, ending: endings[number] ?? null })),
       node: attempt?.nodeName ?? null,
-      account: node?.record.ssh?.user ?? null,
-      folder: attempt && isInsider ? workFolder(attempt, spec.workdir, node?.record.home ?? '~') : null,
+      // A member who has enrolled anew may have done so under another name.
+      account: account && (account.member === null || account.root === attempt.root) ? account.user : null,
+      folder: attempt && isInsider ? workFolder(attempt, spec.workdir, account?.home ?? '~') : null,
       exitCode: attempt?.exitCode ?? null,
       ending: endings.at(-1) ?? null,
       startedAt: attempt?.startedAt ?? null,

@@ -15,7 +15,7 @@ import {
   type Reconciliation,
 } from '../executor'
 import type { WarningSignal } from '../../model/queues/config'
-import type { Reading } from '../../model/reading'
+import type { AccountReading, Reading } from '../../model/reading'
 import { AgentFiles } from './agent-files'
 import { AgentChannel, lastLine } from './channel'
 import { fence } from './fence'
@@ -33,9 +33,16 @@ import type { Link } from './shell'
 const FILE_CHANNEL_IDLE_MS = 60_000
 const NOT_FOUND = 3
 
+interface Site {
+  root: string
+  cards: Card[]
+  holdsController?: boolean
+}
+
 /** Runs tasks through the shell agent, over SSH or on this computer. */
 export class AgentExecutor implements Executor {
   readonly files: AgentFiles
+  readonly holdsController: boolean
   private readonly finder: Finder
   private readonly probes: Probes
   private readonly reader: Reader
@@ -48,10 +55,11 @@ export class AgentExecutor implements Executor {
     private readonly link: Link,
     private readonly channel: AgentChannel,
     readonly bootId: string,
-    { root, cards }: { root: string; cards: Card[] },
+    { root, cards, holdsController = true }: Site,
     private readonly generationFile: string,
     events: ExecutorEvents,
   ) {
+    this.holdsController = holdsController
     this.clock = new NodeClock(bootId)
     this.launcher = new Launcher(channel, root)
     this.files = new AgentFiles(link, root, bootId, generationFile)
@@ -74,13 +82,14 @@ export class AgentExecutor implements Executor {
   static async attach(
     link: Link,
     channel: AgentChannel,
-    { root, cards }: { root: string; cards: Card[] },
+    site: Site,
     events: ExecutorEvents,
   ): Promise<AgentExecutor> {
+    const { root } = site
     await install(channel, root)
     const generationFile = await fence(channel, root, events)
     const bootId = lastLine(await channel.text('attach', root, scriptsVersion()))
-    return new AgentExecutor(link, channel, bootId, { root, cards }, generationFile, events)
+    return new AgentExecutor(link, channel, bootId, site, generationFile, events)
   }
 
   launch(order: LaunchOrder): Promise<void> {
@@ -141,8 +150,16 @@ export class AgentExecutor implements Executor {
     return report
   }
 
-  read(gpusAfterMs: number): Promise<Reading> {
-    return this.reader.read(gpusAfterMs)
+  read(gpusAfterMs: number, otherAccounts?: AccountReading[]): Promise<Reading> {
+    return this.reader.read(gpusAfterMs, otherAccounts)
+  }
+
+  readAccount(mostSeconds: number): Promise<AccountReading> {
+    return this.reader.readAccount(mostSeconds)
+  }
+
+  noteEndElsewhere(attemptId: string): void {
+    this.reader.gpus.noteEnd(attemptId)
   }
 
   readGpus(uuids: string[]): Promise<GpuReading> {

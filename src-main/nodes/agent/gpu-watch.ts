@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { outsideOn, type Card, type CardReading, type GpuReading } from '../../model/gpu'
 import { notice } from '../../model/notices'
 import { CARD_FIELDS, parseCards, PROCESS_FIELDS, unknownCards } from '../readings/cards'
-import type { Sample } from '../readings/sample'
 import { within, type Probes } from './probes'
 
 /** Many cards without persistence mode take several seconds to answer. */
@@ -66,12 +65,12 @@ export class GpuWatch {
     }
   }
 
-  noteTasks(tasks: Sample['tasks']): void {
+  noteTasks(pidsByAttempt: [string, string[]][]): void {
     if (this.known.length === 0) return
     const onCards = new Set(this.unedited.flatMap(({ processes }) => processes.map(({ pid }) => pid)))
     this.owners = new Map([...this.owners].filter(([pid]) => onCards.has(pid)))
-    for (const [attemptId, { residentKiB }] of tasks)
-      for (const pid of residentKiB.keys()) this.owners.set(Number(pid), attemptId)
+    for (const [attemptId, pids] of pidsByAttempt)
+      for (const pid of pids) this.owners.set(Number(pid), attemptId)
   }
 
   /** Its card is free at once, since the next launch there waits for the card to clear. */

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Card } from '../../model/gpu'
-import { outsideUseIn, type Reading } from '../../model/reading'
+import { outsideUseIn, type AccountReading, type Reading } from '../../model/reading'
 import type { AttemptEnd } from '../executor'
 import { parseAbilities } from '../readings/abilities'
 import { Census, type Use } from '../readings/census'
-import { Meter } from '../readings/meter'
+import { Meter, type Metered } from '../readings/meter'
 import { parseDiskLine, parseSample, type Sample } from '../readings/sample'
+import { sum } from '../readings/text'
 import type { AgentChannel } from './channel'
 import { GpuWatch } from './gpu-watch'
 import type { NodeClock } from './node-clock'
@@ -21,6 +22,19 @@ const EVERY = { disk: 11_000, abilities: 300_000 }
 const DISK_STALE_MS = 40_000
 /** Processes whose PSS is read at once. More would not fit on a command line. */
 const MOST_WALKED = 20_000
+
+const pidsIn = ({ tasks }: Sample): [string, string[]][] =>
+  [...tasks].map(([attemptId, { residentKiB }]) => [attemptId, [...residentKiB.keys()]])
+
+/** What the node's own account has measured comes last, and so stands. */
+function withTasksOf(accounts: AccountReading[], metered: Metered): Metered {
+  const all = [...accounts, metered]
+  return {
+    ...metered,
+    tasks: Object.fromEntries(all.flatMap(({ tasks }) => Object.entries(tasks))),
+    tasksCpuMilli: Math.min(metered.cpuMilli, sum(all.map(({ tasksCpuMilli }) => tasksCpuMilli))),
+  }
+}
 
 /** Takes one node's readings: /proc each time, and the costly parts in turn. */
 export class Reader {
@@ -45,7 +59,42 @@ export class Reader {
     this.gpus.noteEnd(end.attemptId)
   }
 
-  async read(gpusAfterMs: number): Promise<Reading> {
+  async read(gpusAfterMs: number, otherAccounts: AccountReading[] = []): Promise<Reading> {
+    const { sample, found, answeredAt } = await this.sample()
+    const own = this.meter.advance(sample, answeredAt)
+    const pids = [...otherAccounts.flatMap((account) => Object.entries(account.pids)), ...pidsIn(sample)]
+    this.gpus.noteTasks(pids)
+    const cardsAnswer = this.gpus.refreshAfter(gpusAfterMs)
+    if (!own) {
+      await Promise.all([sleep(FIRST_INTERVAL_MS), cardsAnswer && within(FIRST_CARDS_MS, cardsAnswer)])
+      return this.read(Infinity, otherAccounts)
+    }
+
+    const { size, ...metered } = withTasksOf(otherAccounts, own)
+    const outside = outsideUseIn(metered, size.memoryMiB)
+    if (this.census.isDue(outside, size.memoryMiB, metered.at))
+      this.takeCensus(new Set(pids.flatMap(([, ofAttempt]) => ofAttempt)), outside)
+    return {
+      ...metered,
+      ...this.gpus.latest,
+      machine: { ...size, ...found.rates, cards: this.gpus.cards },
+      abilities: found.abilities,
+      clockOffsetSeconds: this.clock.offsetSeconds,
+      disk: this.diskAt(answeredAt),
+      holders: this.census.holders(outside),
+    }
+  }
+
+  async readAccount(mostSeconds: number): Promise<AccountReading> {
+    const { sample, answeredAt } = await this.sample()
+    const measured = this.meter.advanceTasks(sample, mostSeconds)
+    if (!measured && sample.tasks.size > 0)
+      return sleep(FIRST_INTERVAL_MS).then(() => this.readAccount(mostSeconds))
+    const pids = Object.fromEntries(pidsIn(sample))
+    return { tasks: {}, tasksCpuMilli: 0, ...measured, pids, disk: this.diskAt(answeredAt) }
+  }
+
+  private async sample() {
     let found = await this.abilities()
     const askedAt = Date.now()
     const sample = parseSample(await this.channel.text('read'))
@@ -53,28 +102,13 @@ export class Reader {
     this.clock.synchronise(sample, askedAt, answeredAt)
     // Whether tasks get scopes, and so outlive a logout, should not lag by minutes.
     if (found.abilities.logout?.lingers === !sample.lingers) found = await this.abilities(0)
-    const metered = this.meter.advance(sample, answeredAt)
-    this.gpus.noteTasks(sample.tasks)
-    const cardsAnswer = this.gpus.refreshAfter(gpusAfterMs)
     this.measureDisk()
     this.measureShares(sample)
-    if (!metered) {
-      await Promise.all([sleep(FIRST_INTERVAL_MS), cardsAnswer && within(FIRST_CARDS_MS, cardsAnswer)])
-      return this.read(Infinity)
-    }
+    return { sample, found, answeredAt }
+  }
 
-    const { size, ...rest } = metered
-    const outside = outsideUseIn(metered, size.memoryMiB)
-    if (this.census.isDue(outside, size.memoryMiB, metered.at)) this.takeCensus(sample, outside)
-    return {
-      ...rest,
-      ...this.gpus.latest,
-      machine: { ...size, ...found.rates, cards: this.gpus.cards },
-      abilities: found.abilities,
-      clockOffsetSeconds: this.clock.offsetSeconds,
-      disk: this.disk && metered.at - this.disk.at < DISK_STALE_MS ? this.disk.space : null,
-      holders: this.census.holders(outside),
-    }
+  private diskAt(now: number): Reading['disk'] {
+    return this.disk && now - this.disk.at < DISK_STALE_MS ? this.disk.space : null
   }
 
   private isDue(part: string, everyMs: number): boolean {
@@ -107,8 +141,7 @@ export class Reader {
       .then((lines) => this.meter.memory.note(lines ?? [], sample))
   }
 
-  private takeCensus({ tasks }: Sample, outside: Use): void {
-    const tasksPids = new Set([...tasks.values()].flatMap(({ residentKiB }) => [...residentKiB.keys()]))
+  private takeCensus(tasksPids: Set<string>, outside: Use): void {
     void this.probes.run('census').then((lines) => lines && this.census.note(lines, tasksPids, outside))
   }
 }

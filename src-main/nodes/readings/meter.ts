@@ -16,6 +16,11 @@ export type Metered = Omit<
   size: { cores: number; memoryMiB: number }
 }
 
+const rateOver =
+  (seconds: number) =>
+  (now: number, before = 0): number =>
+    Math.min(MOST.rate, Math.round(Math.max(0, now - before) / Math.max(MIN_INTERVAL_SECONDS, seconds)))
+
 /** Turns one node's successive samples into readings. */
 export class Meter {
   readonly memory = new TaskMemory()
@@ -29,18 +34,17 @@ export class Meter {
     if (ticks > 0) this.endedTicks.set(attemptId, ticks)
   }
 
-  /** The first sample gives no reading. */
-  advance(sample: Sample, at: number): Metered | undefined {
+  /** The first sample gives no reading. After one without tasks, rates are over `mostSeconds` at most. */
+  advanceTasks(sample: Sample, mostSeconds = Infinity): Pick<Reading, 'tasks' | 'tasksCpuMilli'> | undefined {
     const { previous, endedTicks } = this
     this.previous = sample
     this.endedTicks = new Map()
     if (!previous) return undefined
 
-    const seconds = Math.max(MIN_INTERVAL_SECONDS, sample.uptime - previous.uptime)
-    const rate = (now: number, before = 0) =>
-      Math.min(MOST.rate, Math.round(Math.max(0, now - before) / seconds))
-    const coresMilli = sample.cores * 1000
-    const milliCpus = (ticks: number) => Math.min(coresMilli, rate((ticks * 1000) / TICKS_PER_SECOND))
+    const seconds = sample.uptime - previous.uptime
+    const rate = rateOver(previous.tasks.size > 0 ? seconds : Math.min(mostSeconds, seconds))
+    const milliCpus = (ticks: number) =>
+      Math.min(sample.cores * 1000, rate((ticks * 1000) / TICKS_PER_SECOND))
 
     const tasks: Record<string, TaskUsage> = {}
     let tasksCpuMilli = milliCpus([...endedTicks.values()].reduce((total, ticks) => total + ticks, 0))
@@ -58,9 +62,18 @@ export class Meter {
         gpuPercent: null,
       }
     }
+    return { tasks, tasksCpuMilli }
+  }
 
+  advance(sample: Sample, at: number): Metered | undefined {
+    const { previous } = this
+    const measured = this.advanceTasks(sample)
+    if (!previous || !measured) return undefined
+
+    const { tasks, tasksCpuMilli } = measured
+    const rate = rateOver(sample.uptime - previous.uptime)
     const busy = (sample.busyTicks - previous.busyTicks) / Math.max(1, sample.allTicks - previous.allTicks)
-    const cpuMilli = Math.round(Math.min(1, Math.max(0, busy)) * coresMilli)
+    const cpuMilli = Math.round(Math.min(1, Math.max(0, busy)) * sample.cores * 1000)
     const diskBusyMs = [...sample.diskBusyMs].map(([disk, ms]) =>
       rate(ms, previous.diskBusyMs.get(disk) ?? ms),
     )

@@ -5,10 +5,11 @@ import type { Host } from './host'
 const PREFERENCE_WAIT_MS = 5000
 
 /** Whether the job could ever run there. Its label has already chosen the partition. */
-export function mayUse({ job }: Seat, { node }: Host): boolean {
+export function mayUse({ job, paused }: Seat, { node }: Host): boolean {
   const { node: name, rack, preferred, exclude } = job.demand.placement
   if (node.lost || exclude?.includes(node.name)) return false
-  if (job.demand.requires?.some(({ nodes }) => !nodes.has(node.id))) return false
+  // A task that has started needs nothing more of its node.
+  if (!paused && job.demand.requires?.some(({ nodes }) => !nodes.has(node.id))) return false
   return (
     preferred === true ||
     ((name === undefined || name === node.name) && (rack === undefined || rack === node.settings.rack))
