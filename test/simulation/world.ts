@@ -219,8 +219,8 @@ export class World {
       void node.connect()
     }
     await this.call('members.confirm', { names: ['bo'] })
-    for (const { record, strays } of fleet.all())
-      if (strays.length > 0) this.host.call('nodes.stopStrays', { name: record.name })
+    for (const { record, accounts } of fleet.all())
+      if (accounts.own.strays.length > 0) this.host.call('nodes.stopStrays', { name: record.name })
     for (const { id, name, held } of [...jobs.live.values()].map(({ record }) => record)) {
       const job = this.guarantees.jobs.get(name)
       if (held) this.host.call('jobs.release', { ids: [id] })

@@ -1,0 +1,100 @@
+import { execFile } from 'node:child_process'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { expect, onTestFinished } from 'vitest'
+import { clientOver } from '../../src-main/contract/api'
+import { hostController, systemClock } from '../../src-main/transports/host'
+import { TestLab } from './lab'
+import { makeKey } from './machine'
+import { actorOf, publicKeyOf } from './members'
+
+const MEMBERS = ['ada', 'bo']
+/** Polls and retries come this many times sooner. Deadlines, which are longer, stay as they are. */
+const HASTE = 10
+
+/** A controller in this process, with real machines on which each member has an account of their name. */
+export class EnrolledLab extends TestLab {
+  aheadMs = 0
+  accounts = {}
+  sessions = {}
+
+  static async open() {
+    const lab = new this()
+    onTestFinished(() => lab.close())
+    await lab.start()
+    for (const name of MEMBERS) {
+      lab.accounts[name] = makeKey(join(lab.folder, `${name}_key`))
+      await lab.call('members.add', { name, keys: publicKeyOf(name) })
+    }
+    return lab
+  }
+
+  async start() {
+    const after = (milliseconds, work) =>
+      systemClock.after(milliseconds > 3000 ? milliseconds : milliseconds / HASTE, work)
+    const clock = { ...systemClock, now: () => Date.now() + this.aheadMs, after }
+    this.hosted = await hostController(this.data, expect.fail, { clock })
+    this.sessions = {}
+    this.client = { ...clientOver(this.hosted.controller.openSession({ kind: 'owner' })), close() {} }
+  }
+
+  stop() {
+    this.hosted.stop()
+  }
+
+  close() {
+    this.stop()
+    return super.close()
+  }
+
+  /** The lab, with its calls made as this member. */
+  as(name) {
+    this.sessions[name] ??= clientOver(this.hosted.controller.openSession(actorOf(name)))
+    return Object.create(this, { client: { value: this.sessions[name] } })
+  }
+
+  node(name, { machine, ...more } = {}) {
+    const keyFile = join(this.home, '.ssh', 'id_ed25519')
+    const sshConfig = join(this.files('.ssh', { config: '' }), 'config')
+    const options = { machine: { accounts: this.accounts, ...machine } }
+    return super.node(name, { keyFile, sshConfig, ...options, ...more })
+  }
+
+  /** Runs a line on the member's computer, whose ssh has their key. */
+  paste(name, line, shell = 'sh') {
+    const bin = join(this.folder, `${name}_bin`)
+    const options = `-F none -q -o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no -o BatchMode=yes`
+    const key = `-o IdentitiesOnly=yes -i ${this.folder}/${name}_key`
+    mkdirSync(bin, { recursive: true })
+    writeFileSync(join(bin, 'ssh'), `#!/bin/sh\nexec /usr/bin/ssh ${options} ${key} "$@"\n`, { mode: 0o755 })
+    return promisify(execFile)(shell, ['-c', line], { env: { ...this.env, PATH: `${bin}:${this.env.PATH}` } })
+  }
+
+  /** Returns each node's problem. */
+  async check(name, wish = {}) {
+    const outcomes = await this.as(name).call('enrolment.check', { account: name, ...wish })
+    return outcomes.map(({ problem }) => problem?.code ?? null)
+  }
+
+  async enrol(name, wish = {}) {
+    await this.paste(name, (await this.as(name).call('enrolment.offer', { account: name, ...wish })).command)
+    expect(new Set(await this.check(name, wish))).toEqual(new Set([null]))
+    return this.as(name)
+  }
+
+  /** What a job prints. */
+  async printed(shell, options) {
+    const id = await this.submit(shell, options)
+    await this.ended(id)
+    return (await this.log(id)).trim()
+  }
+
+  async whyWaiting(id) {
+    return (await this.job(id)).waiting?.code
+  }
+
+  async enrolmentsOn(name) {
+    return (await this.nodeNamed(name)).enrolments
+  }
+}
