@@ -41,7 +41,7 @@ function gateProgram(connect: Place['connect']): Command {
     return { json: status, text: `The controller answers, and knows you as ${status.you.name}.` }
   })
   addSharedCommands(program)
-  addEnrolCommands(program)
+  addEnrolCommands(program, { isAtGate: true })
   return program
 }
 

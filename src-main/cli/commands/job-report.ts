@@ -96,6 +96,7 @@ export function describeJob(job: JobDetail, unlisted: number): string {
     ],
     ['Queue', job.queue],
     ['Member', job.member],
+    ['Runs as', job.runsAs === job.member ? '' : job.runsAs],
     ['Priority', job.priority === 0 ? '' : String(job.priority)],
     ['Submitted', when(job.submittedAt)],
     ['Started', when(job.startedAt)],

@@ -36,6 +36,11 @@ function describeNode(node: NodeDetail): string {
       node.outside.cpuMilli + node.outside.memoryMiB > 0 ? formatResources(node.outside) : '',
     ],
     ['Owner', owner ?? ''],
+    ['Shared account', node.sharedAccount ? 'Jobs of members who are not enrolled run under it.' : ''],
+    ...node.enrolments.map(({ member, account, isLeaving, problem }) => [
+      isLeaving ? 'Being withdrawn' : 'Enrolled',
+      `${member} as ${account}${problem ? `. ${inWords(problem)}` : ''}`,
+    ]),
     ['Working hours', workingHours ? formatWorkingHours(workingHours) : ''],
     ...node.holders.map((holder) => ['Held by', `${holder.member}: ${formatResources(holder)}`]),
     ...(node.reading?.holders ?? []).map((holder) => [
@@ -96,6 +101,16 @@ export function addNodeCareCommands(ofOne: (name: string, description: string) =
       return { json: { name }, text: '' }
     },
   )
+
+  const share = ofOne(
+    'share-account',
+    'run the jobs of members who are not enrolled under the node’s own account',
+  ).option('--off', 'stop doing so')
+  runsWithController(share, async (client, name: string, { off }: { off?: true }) => {
+    await client.call('nodes.shareAccount', { name, shared: !off })
+    const text = `Members who are not enrolled on ${name} can now read and change all that its account can.`
+    return { json: { name, shared: !off }, text: off ? '' : text }
+  })
 
   const takeBack = ofOne(
     'take-back',
