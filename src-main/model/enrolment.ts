@@ -16,6 +16,9 @@ export interface Enrolment {
 export const keysMark = (nodeId: string, enrolment?: Pick<Enrolment, 'member'>): string =>
   enrolment ? `${nodeId}-${enrolment.member}` : nodeId
 
+/** The server has turned Labyard's key down for an account, or wants more than a key. */
+export const shutsOut = ({ code }: Notice): boolean => code === 'loginRefused' || code === 'codeNeeded'
+
 type None = Record<string, never>
 
 export interface EnrolmentWaits {
@@ -38,6 +41,7 @@ export interface EnrolmentNotices {
   enrolmentBusy: { node: string; tasks: number }
   enrolmentUnconfirmed: None
   accountRefuses: { account: string }
+  taskGivenBack: None
   accountTaken: { account: string }
   accountAway: { account: string; node: string; why: Notice }
   accountWithdrawn: { node: string }

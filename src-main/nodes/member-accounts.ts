@@ -1,6 +1,6 @@
-import { keysMark, type Enrolment } from '../model/enrolment'
+import { keysMark, shutsOut, type Enrolment } from '../model/enrolment'
 import { enrolledRoot, nodePath, type LabNode } from '../model/node'
-import { Refusal } from '../model/notices'
+import { problemOf, Refusal } from '../model/notices'
 import { AgentExecutor } from './agent/agent-executor'
 import { connectBy } from './agent/attaching'
 import { withChannel, type AgentChannel } from './agent/channel'
@@ -11,7 +11,6 @@ import type { AccountConnector } from './connector'
 import { IGNORE_EVENTS, type Executor, type ExecutorEvents } from './executor'
 import { arrangeForLogout } from './logout'
 import type { NodeLogins } from './node-logins'
-import { isLoginFailure } from './ssh/failures'
 import { runTestJob } from './test-job'
 
 const HOME = /^\/[^\0]{0,1000}$/
@@ -73,7 +72,7 @@ export class MemberAccounts implements AccountConnector {
   private freshLink(node: LabNode, user: string): Promise<Link | undefined> {
     this.logins.forgetRefusal(node, user)
     return this.logins.linkAs(node, user).catch((error: unknown) => {
-      if (isLoginFailure(error)) return undefined
+      if (shutsOut(problemOf(error))) return undefined
       throw error
     })
   }

@@ -11,8 +11,11 @@ type Row = Record<string, unknown>
 /** What a driver's requests are stored in. */
 const REQUEST_TABLES = ['stages', 'sweepRows', 'releasedTasks']
 const UNFINISHED = `SELECT id FROM jobs WHERE state IN ('waiting', 'running')`
+/** An older database has no column for the account, but a member's root ends with their id. */
+const IN_FORMER_ACCOUNT = `root LIKE '%-' || (spec ->> '$.author') AND NOT EXISTS (
+  SELECT 1 FROM nodes, json_each(record, '$.enrolments') WHERE nodes.id = nodeId AND value ->> 'member' = spec ->> '$.author')`
 const JOB = `SELECT id, submittedAt, taskCount, steering, spec ->> '$.editedAt' AS editedAt, spec ->> '$.driver' AS driver,
-  cancelRequested OR held OR EXISTS (SELECT 1 FROM attempts WHERE jobId = jobs.id AND nodeId NOT IN (SELECT id FROM nodes)) AS isInDoubt
+  cancelRequested OR held OR EXISTS (SELECT 1 FROM attempts WHERE jobId = jobs.id AND (nodeId NOT IN (SELECT id FROM nodes) OR ${IN_FORMER_ACCOUNT})) AS isInDoubt
   FROM jobs WHERE id = ?`
 
 interface LaterRecord {

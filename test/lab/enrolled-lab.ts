@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { expect, onTestFinished } from 'vitest'
+import { expect, onTestFinished, vi } from 'vitest'
 import { clientOver } from '../../src-main/contract/api'
 import { hostController, systemClock } from '../../src-main/transports/host'
 import { TestLab } from './lab'
@@ -18,25 +19,38 @@ export class EnrolledLab extends TestLab {
   aheadMs = 0
   accounts = {}
   sessions = {}
+  recoveryKey = publicKeyOf('recovery').replace(/ \S+$/, '')
 
   static async open() {
     const lab = new this()
-    onTestFinished(() => lab.close())
+    onTestFinished(() => lab.close().finally(() => vi.unstubAllEnvs()))
+    // The controller reads its account's keys, and as a station writes to its authorized_keys.
+    vi.stubEnv('HOME', lab.home)
+    vi.stubEnv('SSH_AUTH_SOCK', undefined)
+    expect(homedir()).toBe(lab.home)
     await lab.start()
     for (const name of MEMBERS) {
       lab.accounts[name] = makeKey(join(lab.folder, `${name}_key`))
-      await lab.call('members.add', { name, keys: publicKeyOf(name) })
+      await lab.addMember(name)
     }
     return lab
   }
 
-  async start() {
+  async start(options = {}) {
     const after = (milliseconds, work) =>
       systemClock.after(milliseconds > 3000 ? milliseconds : milliseconds / HASTE, work)
     const clock = { ...systemClock, now: () => Date.now() + this.aheadMs, after }
-    this.hosted = await hostController(this.data, expect.fail, { clock })
+    this.hosted = await hostController(this.data, expect.fail, { clock, ...options })
     this.sessions = {}
     this.client = { ...clientOver(this.hosted.controller.openSession({ kind: 'owner' })), close() {} }
+  }
+
+  /** Starts the controller again, as if it had been moved to the node `one`. */
+  becomeStation() {
+    const address = { user: 'lab', host: 'gate.example', port: 2222, fingerprint: '' }
+    const { recoveryKey } = this
+    this.stop()
+    return this.start({ station: { id: 'here', folder: '/nowhere', node: 'one', address, recoveryKey } })
   }
 
   stop() {
@@ -48,6 +62,10 @@ export class EnrolledLab extends TestLab {
     return super.close()
   }
 
+  addMember(name) {
+    return this.call('members.add', { name, keys: publicKeyOf(name) })
+  }
+
   /** The lab, with its calls made as this member. */
   as(name) {
     this.sessions[name] ??= clientOver(this.hosted.controller.openSession(actorOf(name)))
@@ -55,10 +73,7 @@ export class EnrolledLab extends TestLab {
   }
 
   node(name, { machine, ...more } = {}) {
-    const keyFile = join(this.home, '.ssh', 'id_ed25519')
-    const sshConfig = join(this.files('.ssh', { config: '' }), 'config')
-    const options = { machine: { accounts: this.accounts, ...machine } }
-    return super.node(name, { keyFile, sshConfig, ...options, ...more })
+    return super.node(name, { machine: { accounts: this.accounts, ...machine }, ...more })
   }
 
   /** Runs a line on the member's computer, whose ssh has their key. */

@@ -48,9 +48,7 @@ export class Checks {
     } finally {
       this.underWay.delete(key)
     }
-    const account = node.accounts.enrolledAs(member.id)
-    await account?.renew()
-    await account?.connected()
+    await node.accounts.enrolledAs(member.id)?.renew()
     return !before
   }
 

@@ -5,10 +5,12 @@ import type { LiveAccount } from '../nodes/live-account'
 
 /** How long cancelled tasks get to end, on a node that answers, before their room is taken back. */
 const PATIENCE_MS = 120_000
+const LONGEST_PAUSE_MS = 3_600_000
 
 interface Progress {
   /** Since when its node has answered. */
   since?: number
+  failures: number
   notBefore: number
   work?: Promise<void>
 }
@@ -39,7 +41,7 @@ export class Withdrawals {
 
   private advance(account: LiveAccount): Promise<void> | undefined {
     const { attempts, context } = this.lab
-    const [progress, now] = [this.progress.get(account) ?? { notBefore: 0 }, context.clock.now()]
+    const [progress, now] = [this.progress.get(account) ?? { failures: 0, notBefore: 0 }, context.clock.now()]
     this.progress.set(account, progress)
     // Its record of launches is still needed, unless nobody can read it.
     if (context.recovery.isHolding && !account.isRefused) return undefined
@@ -65,7 +67,8 @@ export class Withdrawals {
       }
       if (isCurrent()) node.accounts.save(member, undefined)
     } catch (error) {
-      progress.notBefore = clock.now() + RETRY_MS.longest
+      progress.notBefore =
+        clock.now() + Math.min(LONGEST_PAUSE_MS, RETRY_MS.longest * 2 ** progress.failures++)
       if (isCurrent()) account.disconnect(problemOf(error))
     }
   }

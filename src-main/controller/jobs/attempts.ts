@@ -1,5 +1,6 @@
 import { attemptIdFrom, newAttempt, type Attempt } from '../../model/job'
 import { known } from '../../model/known'
+import { notice } from '../../model/notices'
 import type { Reading } from '../../model/reading'
 import { bareEnd, type AttemptEnd, type Executor } from '../../nodes/executor'
 import type { Booking, Decision } from '../../scheduler/state'
@@ -21,6 +22,12 @@ import { judge, observeAttempt } from './task-watch'
 
 const BOOKED_AS = { run: 'running', pause: 'paused', preempt: 'leaving', cancel: 'leaving' } as const
 const INTENT_OF = { resume: 'run', pause: 'pause', preempt: 'preempt' } as const
+
+function onMembersEnd({ account, record }: LiveAttempt, { cause }: AttemptEnd): void {
+  account.node.executor?.noteEndElsewhere(record.id)
+  // Or an account could have one task started again without end.
+  if (cause === 'preempted' && record.intent !== 'preempt') account.markUnhealthy(notice('taskGivenBack', {}))
+}
 
 /** Takes attempts from their booking to their end, so that each runs at most once and ends as its node says. */
 export class Attempts implements TaskKeeper {
@@ -142,7 +149,7 @@ export class Attempts implements TaskKeeper {
   onEnded(account: Account, end: AttemptEnd): void {
     const attempt = this.in(account).get(end.attemptId)
     if (!attempt) return
-    if (account.member !== null) account.node.executor?.noteEndElsewhere(end.attemptId)
+    if (account.member !== null) onMembersEnd(attempt, end)
     const { record, job } = attempt
     const { retries = 0, workdir, author } = attempt.stage.spec
     applyEnd(

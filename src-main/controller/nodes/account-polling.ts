@@ -55,9 +55,9 @@ export class AccountPolling {
   private async start(): Promise<void> {
     const { context, account, tasks } = this
     this.executor = await context.connector.accounts.connect(account.node.record, account.enrolment, {
-      generationAfter: async (holder) => {
+      generationAfter: (holder) => {
         this.abort.signal.throwIfAborted()
-        return context.authority.generationIn(account, holder)
+        return Promise.resolve(context.authority.generationIn(account, holder))
       },
       onEnded: (end) => this.onEnded(end),
       onAsked: (attemptId) => tasks.onAsked(account, attemptId),

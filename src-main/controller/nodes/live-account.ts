@@ -1,7 +1,7 @@
 import type { Cancel } from '../../model/clock'
-import type { Enrolment } from '../../model/enrolment'
+import { shutsOut, type Enrolment } from '../../model/enrolment'
 import { enrolledRoot } from '../../model/node'
-import { LOGIN_FAILURES, NEEDS_THE_ADMIN } from '../../model/node-notices'
+import { NEEDS_THE_ADMIN } from '../../model/node-notices'
 import { notice, Refusal, type Notice } from '../../model/notices'
 import type { AccountReading } from '../../model/reading'
 import type { Executor } from '../../nodes/executor'
@@ -154,8 +154,7 @@ export class LiveAccount implements Account {
   }
 
   private retryLater(problem: Notice): void {
-    const isRefusal = LOGIN_FAILURES.includes(problem.code)
-    this.disconnect(isRefusal ? notice('accountRefuses', { account: this.user }) : problem)
+    this.disconnect(shutsOut(problem) ? notice('accountRefuses', { account: this.user }) : problem)
     if (NEEDS_THE_ADMIN.includes(problem.code)) return
     if (problem.code === 'sentGarbage') this.retryDelay = RETRY_MS.longest
     this.cancelWait = this.context.clock.after(this.retryDelay, () => this.connect())

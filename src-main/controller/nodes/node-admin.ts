@@ -109,10 +109,10 @@ export class NodeAdmin {
   /** Members' outputs are theirs to delete, and an account that fails cannot keep the node in the lab. */
   private async uninstall(record: LabNode, outputs: 'keep' | 'delete' = 'keep'): Promise<void> {
     const { connector } = this.context
+    await connector.uninstall(record, outputs)
     await Promise.allSettled(
       (record.enrolments ?? []).map((each) => connector.accounts.withdraw(record, each)),
     )
-    await connector.uninstall(record, outputs)
   }
 
   /** One confirmed key or one code at a jump host serves every node behind it. */

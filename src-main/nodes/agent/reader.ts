@@ -3,10 +3,10 @@ import type { Card } from '../../model/gpu'
 import { outsideUseIn, type AccountReading, type Reading } from '../../model/reading'
 import type { AttemptEnd } from '../executor'
 import { parseAbilities } from '../readings/abilities'
+import { withTasksOf } from '../readings/accounts'
 import { Census, type Use } from '../readings/census'
-import { Meter, type Metered } from '../readings/meter'
+import { Meter } from '../readings/meter'
 import { parseDiskLine, parseSample, type Sample } from '../readings/sample'
-import { sum } from '../readings/text'
 import type { AgentChannel } from './channel'
 import { GpuWatch } from './gpu-watch'
 import type { NodeClock } from './node-clock'
@@ -25,16 +25,6 @@ const MOST_WALKED = 20_000
 
 const pidsIn = ({ tasks }: Sample): [string, string[]][] =>
   [...tasks].map(([attemptId, { residentKiB }]) => [attemptId, [...residentKiB.keys()]])
-
-/** What the node's own account has measured comes last, and so stands. */
-function withTasksOf(accounts: AccountReading[], metered: Metered): Metered {
-  const all = [...accounts, metered]
-  return {
-    ...metered,
-    tasks: Object.fromEntries(all.flatMap(({ tasks }) => Object.entries(tasks))),
-    tasksCpuMilli: Math.min(metered.cpuMilli, sum(all.map(({ tasksCpuMilli }) => tasksCpuMilli))),
-  }
-}
 
 /** Takes one node's readings: /proc each time, and the costly parts in turn. */
 export class Reader {

@@ -44,6 +44,7 @@ export const enrolmentNotices = (
   enrolmentUnconfirmed: () => 'Nothing was changed. To agree without a terminal, add --yes.',
   accountRefuses: ({ account }) =>
     `The account ${account} no longer accepts the controller’s key. Enrol again to mend that.`,
+  taskGivenBack: () => 'It gave a task back without running it.',
   accountTaken: ({ account }) =>
     `The account ${account} is marked as a later controller’s. Withdraw the enrolment and enrol again.`,
   accountAway: ({ account, node, why }) => `The account ${account} on ${node} does not answer. ${say(why)}`,
