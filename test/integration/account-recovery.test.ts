@@ -68,9 +68,12 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
     const lab = await EnrolledLab.open()
     const one = await lab.node('one')
     const [ada, bo] = [await lab.enrol('ada'), await lab.enrol('bo')]
-    const [running, held] = [await bo.submit(gate('go')), await bo.submit('true', { held: true })]
-    const own = await ada.submit(gate('go'))
-    await expect.poll(() => one.running(/^(\/bin\/)?sh -c until/).length).toBe(2)
+    const [running, held] = [
+      await bo.submit(`echo >~/began; ${gate('go')}`),
+      await bo.submit('true', { held: true }),
+    ]
+    const own = await ada.submit('sleep 601')
+    await expect.poll(() => [one.read('began', 'bo'), one.running(/^sleep 601/).length]).toEqual(['\n', 1])
     const [root, attemptOf] = [
       rootIn(one, 'ada'),
       async (id) => (await lab.job(id)).tasks[0].folder.split('/').at(-2),

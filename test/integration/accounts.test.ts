@@ -1,6 +1,7 @@
 // Jobs run under the account of whoever set what they run.
 import { describe, expect, test } from 'vitest'
 import { EnrolledLab } from '../lab/enrolled-lab'
+import { RTX, uuidOf } from '../lab/gpus'
 import { gate, holdMemory, indexes } from '../lab/lab'
 import { hasAccounts } from '../lab/machine'
 import { refusal } from './fixtures'
@@ -17,9 +18,7 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
   test('a member’s job waits until they enrol, and goes only where they have', async () => {
     const lab = await EnrolledLab.open()
     await Promise.all([lab.node('one'), lab.node('two')])
-    const id = await lab
-      .as('ada')
-      .submit('id -un; cat /home/lab/.ssh/authorized_keys /home/bo/.ssh/* 2>/dev/null; true')
+    const id = await lab.as('ada').submit('id -un; ls /home/lab/.labyard/* /home/bo 2>/dev/null; true')
     expect((await lab.job(id)).waiting).toEqual({ code: 'notEnrolled', params: { member: 'ada' } })
 
     const ada = await lab.enrol('ada', { nodes: ['two'] })
@@ -53,7 +52,7 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
 
     const driver = [
       `labyard-driver request w --memory 64M --shell 'id -un | tee who'`,
-      'labyard-driver wait w >/dev/null; labyard-driver log w; labyard-driver fetch w; cat "$LABYARD_INPUTS"/w/*/who',
+      'labyard-driver wait w >/dev/null; labyard-driver log w; labyard-driver fetch w; cat $(find "$LABYARD_INPUTS" -name who)',
     ]
     expect(await ada.printed(driver.join('\n'), { driver: true })).toBe('ada\nada')
 
@@ -103,10 +102,11 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
     )
   })
 
-  test('members’ tasks count as tasks in a node’s reading, and can be resized and cancelled', async () => {
-    const { lab, one, ada } = await labWithAda()
+  test('members’ tasks count as tasks in a node’s reading, get GPUs, and can be resized and cancelled', async () => {
+    const { lab, one, ada } = await labWithAda({ machine: { gpus: [RTX] } })
     one.setMemoryInUse(1000)
-    const id = await ada.submit(holdMemory(200), { memoryMiB: 300 })
+    const id = await ada.submit(holdMemory(200), { memoryMiB: 300, gpus: 1 })
+    const next = await ada.submit('echo $CUDA_VISIBLE_DEVICES', { gpus: 1 })
     await expect.poll(async () => (await lab.job(id)).tasks[0].usage?.memoryMiB).toBeGreaterThanOrEqual(200)
 
     await ada.call('jobs.resize', { id, memoryMiB: 400 })
@@ -114,6 +114,7 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
     await ada.call('jobs.cancel', { ids: [id] })
     expect((await ada.ended(id)).state).toBe('cancelled')
     expect(one.running(/perl/)).toEqual([])
+    expect([(await ada.ended(next)).state, await ada.log(next)]).toEqual(['succeeded', `${uuidOf(0)}\n`])
   })
 
   test('an account that fails stops only its member’s jobs, until they enrol again', async () => {

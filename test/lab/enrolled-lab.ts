@@ -14,6 +14,16 @@ const MEMBERS = ['ada', 'bo']
 /** Polls and retries come this many times sooner. Deadlines, which are longer, stay as they are. */
 const HASTE = 10
 
+/** Runs a line as on a computer whose ssh has this key alone. */
+export function pasteWith(keyFile, line, env, shell = 'sh') {
+  const bin = `${keyFile}_bin`
+  const trusting = '-F none -q -o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no'
+  const ssh = `/usr/bin/ssh ${trusting} -o BatchMode=yes -o IdentitiesOnly=yes -i ${keyFile}`
+  mkdirSync(bin, { recursive: true })
+  writeFileSync(join(bin, 'ssh'), `#!/bin/sh\nexec ${ssh} "$@"\n`, { mode: 0o755 })
+  return promisify(execFile)(shell, ['-c', line], { env: { ...env, PATH: `${bin}:${env.PATH}` } })
+}
+
 /** A controller in this process, with real machines on which each member has an account of their name. */
 export class EnrolledLab extends TestLab {
   aheadMs = 0
@@ -76,14 +86,8 @@ export class EnrolledLab extends TestLab {
     return super.node(name, { machine: { accounts: this.accounts, ...machine }, ...more })
   }
 
-  /** Runs a line on the member's computer, whose ssh has their key. */
-  paste(name, line, shell = 'sh') {
-    const bin = join(this.folder, `${name}_bin`)
-    const options = `-F none -q -o UserKnownHostsFile=/dev/null -o StrictHostKeyChecking=no -o BatchMode=yes`
-    const key = `-o IdentitiesOnly=yes -i ${this.folder}/${name}_key`
-    mkdirSync(bin, { recursive: true })
-    writeFileSync(join(bin, 'ssh'), `#!/bin/sh\nexec /usr/bin/ssh ${options} ${key} "$@"\n`, { mode: 0o755 })
-    return promisify(execFile)(shell, ['-c', line], { env: { ...this.env, PATH: `${bin}:${this.env.PATH}` } })
+  paste(name, line, shell) {
+    return pasteWith(join(this.folder, `${name}_key`), line, this.env, shell)
   }
 
   /** Returns each node's problem. */
