@@ -15,6 +15,9 @@ import { runTestJob } from './test-job'
 
 const HOME = /^\/[^\0]{0,1000}$/
 
+/** An account that hangs must not hold up the admin who removes its member or its node. */
+const UNINSTALL_MS = 60_000
+
 /** Keeps the agent in members' own accounts, which it enters with Labyard's own key alone. */
 export class MemberAccounts implements AccountConnector {
   constructor(
@@ -63,7 +66,10 @@ export class MemberAccounts implements AccountConnector {
     if (!link) return
     await withChannel(link, async (channel) => {
       // What cannot be deleted must not keep the keys there.
-      await channel.request('uninstall', enrolledRoot(node.id, enrolment), 'keep')
+      const timer = setTimeout(() => channel.close(), UNINSTALL_MS)
+      await channel
+        .request('uninstall', enrolledRoot(node.id, enrolment), 'keep')
+        .finally(() => clearTimeout(timer))
       await this.logins.authorizedKeys.set(channel, enrolment.user, keysMark(node.id, enrolment), [])
     })
   }

@@ -106,7 +106,10 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
 
     const running = await bo.submit('sleep 601')
     await expect.poll(() => one.running(/^sleep 601/)).toHaveLength(1)
+    await lab.call('members.update', { name: 'bo', admin: true })
+    const forAda = await bo.submit('true', { member: 'ada', held: true })
     await lab.call('members.remove', { name: 'bo', cancelJobs: true })
+    expect(await lab.job(forAda)).toMatchObject({ state: 'cancelled', runsAs: 'a former member' })
     await expect.poll(() => lab.enrolmentsOn('one')).toEqual([])
     expect([leftIn('bo'), (await lab.job(running)).state]).toEqual([clean('bo'), 'cancelled'])
 

@@ -38,7 +38,8 @@ export class Checks {
       const wish = { member: member.id, user, folder: before?.enrolment.folder ?? folderOn(node, folder) }
       const enrolment = await connector.accounts.enrol(node.record, wish)
       // Anything may have been removed meanwhile. An enrolment whose member has gone is withdrawn in turn.
-      this.lab.fleet.named(node.record.name)
+      if (this.lab.fleet.byId(node.record.id) !== node)
+        throw new Refusal('unknownNode', { name: node.record.name })
       this.checkFree(node, member, user)
       node.accounts.save(member.id, enrolment)
       this.failedAt.set(key, earlier)
