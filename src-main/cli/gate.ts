@@ -12,9 +12,9 @@ const [key] = process.argv.slice(2)
 const asked = process.env.SSH_ORIGINAL_COMMAND ?? ''
 const openSocket = () => (key === undefined ? socketTo(dataFolder()) : socketAs(key, dataFolder()))
 
-// Without a terminal sshd sends no signal when its client goes away. It only exits.
+// Without a terminal sshd sends no signal when its client goes away. It only exits, perhaps before this starts.
 const { ppid } = process
-setInterval(() => process.ppid !== ppid && process.exit(1), LOOK_FOR_CLIENT_MS).unref()
+setInterval(() => (process.ppid !== ppid || ppid === 1) && process.exit(1), LOOK_FOR_CLIENT_MS).unref()
 
 if (key === undefined || asked === APP_COMMAND) void openSocket().catch(problemOf).then(passThrough)
 else

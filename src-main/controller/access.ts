@@ -14,19 +14,18 @@ export const maySeeInside = (caller: Member, job: Job): boolean => caller.admin 
 
 export const maySeeKeys = (caller: Member, member: Member): boolean => caller.admin || caller === member
 
-export function mayReceive(caller: Member, event: LabEvent): boolean {
-  if (caller.unconfirmed) return false
-  switch (event.type) {
-    case 'changed':
-      return true
-    case 'alert':
-      return caller.admin || ('member' in event.alert && event.alert.member === caller.name)
-    // These go only to the session that is adding a node.
-    case 'step':
-    case 'question':
-      return caller.admin
-  }
+type Events = { [Event in LabEvent as Event['type']]: Event }
+
+export const AUDIENCES: { [Type in keyof Events]: (caller: Member, event: Events[Type]) => boolean } = {
+  changed: () => true,
+  alert: ({ admin, name }, { alert }) => admin || ('member' in alert && alert.member === name),
+  // These go only to the session that is adding a node.
+  step: ({ admin }) => admin,
+  question: ({ admin }) => admin,
 }
+
+export const mayReceive = <Type extends keyof Events>(caller: Member, event: Events[Type] & { type: Type }) =>
+  !caller.unconfirmed && AUDIENCES[event.type as Type](caller, event)
 
 const queuesOf = ({ lab }: Call) => lab.context.scheduler.ledger.queues
 
@@ -62,6 +61,13 @@ function nodeOwners({ name }: { name: string }, { lab, caller }: Call): void {
 
 function insiders({ id }: { id: number }, call: Call): void {
   if (!maySeeInside(call.caller, call.lab.jobs.record(id))) throw new Refusal('notYourJob', { id })
+}
+
+/** Any file but the outputs is the account's, and a job that an admin submitted for a member runs under the admin's. */
+function authors({ id }: { id: number }, call: Call): void {
+  insiders({ id }, call)
+  if (!call.caller.admin && call.lab.jobs.record(id).spec.author !== call.caller.id)
+    throw new Refusal('notYourAccount', { id })
 }
 
 function managedJob(id: number, call: Call): Job {
@@ -105,7 +111,7 @@ const RULES: { [M in LabMethod]: (input: ValidInput<M>, call: Call) => void } = 
   'enrolment.withdraw': forThemselves,
 
   'queues.list': anyMember,
-  'queues.plan': anyMember,
+  'queues.plan': (input, call) => input.revision === undefined || admins(input, call),
   'queues.history': admins,
   'queues.apply': admins,
   'queues.readHadoop': admins,
@@ -193,8 +199,8 @@ const RULES: { [M in LabMethod]: (input: ValidInput<M>, call: Call) => void } = 
   'uploads.finish': anyMember,
   'downloads.read': anyMember,
   'transfers.end': anyMember,
-  'downloads.open': insiders,
-  'files.list': insiders,
+  'downloads.open': (input, call) => (input.only ? authors : insiders)(input, call),
+  'files.list': authors,
   'files.delete': insiders,
   'retention.get': anyMember,
   'retention.set': admins,

@@ -55,7 +55,10 @@ function removeMember(
   const { lab, audit, door } = call
   const member = lab.members.named(name, 'name')
   if (lab.members.isOwner(member)) throw new Refusal('ownerStays', { name: member.name })
-  const jobs = [...lab.jobs.live.values()].filter(({ record }) => record.member === member.name)
+  // What they have submitted for others could run only under their account.
+  const jobs = [...lab.jobs.live.values()].filter(
+    ({ record }) => record.member === member.name || record.spec.author === member.id,
+  )
   if (jobs.length > 0 && !cancelJobs) throw new Refusal('memberBusy', { name })
   cancel(
     call,

@@ -12,6 +12,8 @@ import { notice, type Problem } from '../model/notices'
 import type { Budget, Spender } from './budget'
 import { encode, MessageReader, TooLong } from './messages'
 
+const LAST_WORDS_MS = 1000
+
 function write(stream: Duplex, message: object): void {
   if (!stream.writable) throw new Error('closed')
   stream.cork()
@@ -74,7 +76,9 @@ class Served implements Spender {
 
   end(why: Problem): void {
     this.peer.notify('end', why)
-    this.stream.destroy()
+    // A client whose next write failed would never read why.
+    this.stream.end()
+    setTimeout(() => this.stream.destroy(), this.stream.writableLength > 0 ? 0 : LAST_WORDS_MS).unref()
   }
 
   private send(message: object): void {
@@ -106,10 +110,10 @@ class Served implements Spender {
     budget.spenders.add(this)
     stream.once('close', () => budget.spenders.delete(this))
     for await (const chunk of stream as AsyncIterable<Buffer>) {
-      for (const message of reader.push(chunk)) {
+      for (const message of stream.writable ? reader.push(chunk) : []) {
         this.receive(message).catch(() => stream.destroy())
         await new Promise(setImmediate)
-        if (stream.destroyed) return
+        if (!stream.writable) break
       }
       budget.check()
     }

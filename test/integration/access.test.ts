@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { clientOver } from '../../src-main/contract/api'
 import { nobody } from '../../src-main/model/queues/config'
 import { hostController } from '../../src-main/transports/host'
-import { actorOf, publicKeyOf } from '../lab/members'
+import { actorOf, outcome, publicKeyOf } from '../lab/members'
 import { planOf, queue } from '../lab/virtual-lab'
 
 const SECRET = { command: { shell: 'echo s3cret' }, env: { TOKEN: 's3cret' }, workdir: '/s3cret' }
@@ -47,16 +47,10 @@ async function labOfFour(labSettings = {}) {
   return people
 }
 
-const outcome = (promise) =>
-  promise.then(
-    () => 'ok',
-    (error) => error.problem.code,
-  )
 const submit = (client, input) => client.call('jobs.submit', { ...SECRET, ...input })
 
-test('each call is open to exactly those who should have it', async () => {
+test('queues’ lists and caps decide who may submit, and with what priority', async () => {
   const people = await labOfFour()
-  const { plan } = await people.admin.call('queues.plan', {})
   const [ADMINS, NOT_YOURS, NOT_ADMIN] = ['adminsOnly', 'notYourJob', 'mayNotAdminister']
   // The job is ada's, and the columns are: admin, ada, lead, bo, cy.
   const rows = [
@@ -72,14 +66,6 @@ test('each call is open to exactly those who should have it', async () => {
       () => ({ ...SECRET, member: 'cy', queue: 'staff' }),
       ['mayNotSubmit', ADMINS, ADMINS, ADMINS, 'mayNotSubmit'],
     ],
-    ['jobs.searchLog', (id) => ({ id, text: 'x' }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
-    ['jobs.log', (id) => ({ id }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
-    ['jobs.runAgain', (id) => ({ id }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
-    ...['jobs.describe', 'files.list', 'downloads.open', 'files.delete', 'jobs.rerun'].map((method, at) => {
-      const allowed = ['ok', 'notStarted', 'nothingDeclared', 'notEnded', 'nothingToRerun'][at]
-      return [method, (id) => ({ id }), [allowed, allowed, NOT_YOURS, NOT_YOURS, NOT_YOURS]]
-    }),
-    ['jobs.edit', (id) => ({ id, job: SECRET }), ['ok', 'ok', NOT_YOURS, NOT_YOURS, NOT_YOURS]],
     [
       'jobs.edit',
       (id) => ({ id, job: { ...SECRET, member: 'bo' } }),
@@ -90,17 +76,7 @@ test('each call is open to exactly those who should have it', async () => {
       (id) => ({ id, job: { ...SECRET, queue: 'root.vision.students', priority: 9 } }),
       ['priorityTooHigh', 'priorityTooHigh', NOT_YOURS, NOT_YOURS, NOT_YOURS],
     ],
-    ['jobs.hold', (id) => ({ ids: [id] }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
-    ['jobs.release', (id) => ({ ids: [id] }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
-    ['retention.set', () => ({ folderDays: 1, logDays: 1 }), ['ok', ADMINS, ADMINS, ADMINS, ADMINS]],
-    ['jobs.cancel', (id) => ({ ids: [id] }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
-    ['jobs.prioritise', (id) => ({ id, priority: 2 }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
     ['jobs.prioritise', (id) => ({ id, priority: 9 }), ['ok', 'priorityTooHigh', 'ok', NOT_ADMIN, NOT_ADMIN]],
-    ['jobs.move', (id) => ({ id, queue: 'staff' }), ['ok', 'ok', 'ok', NOT_ADMIN, NOT_ADMIN]],
-    ['queues.apply', () => ({ plan }), ['ok', ADMINS, ADMINS, ADMINS, ADMINS]],
-    ['members.update', () => ({ name: 'cy', admin: false }), ['ok', ADMINS, ADMINS, ADMINS, ADMINS]],
-    ['audit.list', () => ({}), ['ok', ADMINS, ADMINS, ADMINS, ADMINS]],
-    ['nodes.folders', () => ({ name: 'none', path: '/' }), ['unknownNode', ADMINS, ADMINS, ADMINS, ADMINS]],
   ]
   for (const [method, inputFor, expected] of rows) {
     const outcomes = []

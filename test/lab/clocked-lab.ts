@@ -87,6 +87,7 @@ export class ClockedLab {
       bootId: 'boot',
       read,
       has: async () => true,
+      stop: async () => {},
       launch: async ({ attemptId }) => this.running.set(attemptId, this.time),
       reconcile: async () => ({
         ended: this.ended.splice(0),

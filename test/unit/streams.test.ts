@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ReplyReader } from '../../src-main/nodes/agent/frames'
-import { encode, MessageReader } from '../../src-main/transports/messages'
+import { encode, MessageReader, TooLong } from '../../src-main/transports/messages'
 
 function* chunksOf(bytes, sizes) {
   for (let at = 0, turn = 0; at < bytes.length; turn++)
@@ -25,9 +25,22 @@ test('messages and their bytes come out whole however the stream is cut', () => 
       expect(read).toEqual(messages)
     }),
   )
-  expect(() => [
-    ...new MessageReader(29).push(Buffer.from(`{"attached":{"length":99}}\n${'x'.repeat(30)}`)),
-  ]).toThrow('too long')
+})
+
+test('a message that is too long is named and passed over, however the stream is cut', () => {
+  const messages = [
+    { id: 1, params: { input: { text: 'x'.repeat(200) } } },
+    { id: 2, params: { input: { chunks: [Buffer.alloc(200, 10)] } } },
+    { id: 3 },
+  ]
+  const stream = Buffer.concat(messages.flatMap(encode).map((part) => Buffer.from(part)))
+  fc.assert(
+    fc.property(chunkSizes, (sizes) => {
+      const reader = new MessageReader(100)
+      const read = [...chunksOf(stream, sizes)].flatMap((chunk) => [...reader.push(chunk)])
+      expect(read).toStrictEqual([new TooLong(1), new TooLong(2), { id: 3 }])
+    }),
+  )
 })
 
 test('replies come out whole however the stream is cut', () => {

@@ -52,6 +52,7 @@ export function labStatus({ lab, caller }: Call): LabStatus {
   const { station } = lab.context.host
   return {
     ...labState(lab),
+    ...(!caller.admin && { dataFolder: '' }),
     you: { name: caller.name, admin: caller.admin, isOwner: lab.members.isOwner(caller) },
     station: station ? { node: station.node, address: station.address } : null,
   }

@@ -11,7 +11,7 @@ const MOST_QUOTED = 30
 
 const TYPE = String.raw`(?:sk-)?(?:ssh|ecdsa)-[\w@.-]+`
 /** Every key's base 64 starts with the length of its type. */
-const KEY_START = new RegExp(String.raw`(?<![\w@.-])${TYPE}\s+(?=AAAA)`, 'g')
+const KEY_START = new RegExp(String.raw`(?<![\w@.-])${TYPE}(?=\s[\s>]*AAAA)`, 'g')
 const RFC_4716 = /-+ ?BEGIN SSH2 PUBLIC KEY ?-+([^]*?)-+ ?END SSH2 PUBLIC KEY ?-+/g
 
 /** A key is a row of fields, each after its length. */
@@ -76,7 +76,7 @@ function keyAfter(type: string, text: string): MemberKey {
     const comment = line.replace(/\p{C}/gu, ' ').trim().slice(0, LONGEST_COMMENT)
     return { type, key, fingerprint: fingerprintOf(key), comment }
   }
-  throw notAKey(`${type} ${text}`)
+  throw notAKey(type + text)
 }
 
 /** As PuTTYgen saves a public key. */
@@ -102,7 +102,7 @@ export function readPublicKeys(given: string): MemberKey[] {
   const starts = [...text.matchAll(KEY_START)]
   if (starts.length === 0) throw notAKey(text)
   const keys = starts.map(({ 0: type, index }, at) =>
-    keyAfter(type.trim(), text.slice(index + type.length, starts[at + 1]?.index)),
+    keyAfter(type, text.slice(index + type.length, starts[at + 1]?.index)),
   )
   return [...new Map(keys.map((key) => [key.fingerprint, key])).values()]
 }

@@ -40,7 +40,7 @@ export const memberNotices: Words<MemberNotices> = {
   notYourAccount: ({ id }) =>
     `Job ${id} runs under another member’s account, so you can download its outputs but not look through its folder.`,
   noFilesAtGate: ({ path }) =>
-    `Over plain ssh, Labyard cannot reach your files, such as ${path}. ${USE_YOUR_OWN} A script, job file or table can also come on standard input, as with "--script -".`,
+    `Over plain ssh, Labyard cannot reach your files, such as “${path}”. ${USE_YOUR_OWN} A script, job file or table can also come on standard input, as with "--script -".`,
   noTransfersAtGate: () => `This account takes no scp, sftp or rsync. ${USE_YOUR_OWN}`,
   notAtGate: ({ command }) => `"${command}" does not work over plain ssh. ${USE_YOUR_OWN}`,
   openQuote: () =>
