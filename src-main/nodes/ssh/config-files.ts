@@ -1,7 +1,7 @@
-import { globSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
+import { readdir, writeFile } from 'node:fs/promises'
 import { homedir, userInfo } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
+import picomatch from 'picomatch'
 import { Refusal } from '../../model/notices'
 import { expandHome, readIfPresent, readNamedFile } from './files'
 
@@ -21,6 +21,16 @@ export function wordsOf(line: string): { keyword: string; values: string[] } {
   return { keyword: keyword.toLowerCase(), values: values.map((value) => value.replaceAll('"', '')) }
 }
 
+/** In order. Node.js has a glob only from version 22, and a member's command runs on 20. */
+async function pathsMatching(pattern: string): Promise<string[]> {
+  if (!/[*?[]/.test(pattern)) return [pattern]
+  const isMatch = picomatch(basename(pattern), { nobrace: true, noextglob: true, nonegate: true })
+  const inFolders = (await pathsMatching(dirname(pattern))).map(async (folder) =>
+    (await readdir(folder).catch(() => [])).filter((name) => isMatch(name)).map((name) => join(folder, name)),
+  )
+  return (await Promise.all(inFolders)).flat().sort()
+}
+
 async function withIncludes(file: string, text: string, base: string, depth = 0): Promise<ConfigFile> {
   if (depth > MAX_INCLUDE_DEPTH)
     throw new Refusal('unreadableFile', { file, detail: 'its Include lines form a loop' }, 'sshConfig')
@@ -29,7 +39,10 @@ async function withIncludes(file: string, text: string, base: string, depth = 0)
     const { keyword, values } = wordsOf(line)
     if (keyword !== 'include') lines.push(line)
     else {
-      for (const each of values.flatMap((pattern) => globSync(resolve(base, expandHome(pattern))).sort()))
+      const matches = await Promise.all(
+        values.map((pattern) => pathsMatching(resolve(base, expandHome(pattern)))),
+      )
+      for (const each of matches.flat())
         lines.push(await withIncludes(each, (await readIfPresent(each)) ?? '', base, depth + 1))
     }
   }
