@@ -100,6 +100,7 @@ export class Lab {
     this.cancelWake()
     this.cancelReview()
     this.cleaner.close()
+    this.context.recovery.close()
     this.withdrawals.close()
     this.jobs.close()
     this.context.changes.close()

@@ -49,6 +49,8 @@ export interface SshAddress extends Hop {
   source?: { target: string; port?: number; sshConfig?: string }
 }
 
+export const LOOPBACK = '127.0.0.1'
+
 type Server = Pick<Hop, 'host' | 'port' | 'user' | 'hostKey' | 'alias'>
 /** What one computer can tell another of the way to a server. */
 export type Introduction = Server & { via?: Server[] }

@@ -27,6 +27,7 @@ type None = Record<string, never>
 
 export interface RecoveryWaits {
   recovering: { nodes: string[] }
+  askingNodes: None
   memberUnconfirmed: { name: string }
 }
 

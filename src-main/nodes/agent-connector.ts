@@ -178,11 +178,6 @@ export class AgentConnector implements Connector {
     )
   }
 
-  /** Whether the node's own account can read any of `paths`, in which `~` is its home. */
-  async sees(node: LabNode, paths: string[]): Promise<boolean> {
-    return withChannel(await this.logins.linkTo(node), (channel) => sees(channel, paths, node.home))
-  }
-
   publicKeys(): string[] {
     return this.logins.publicKeys()
   }

@@ -2,6 +2,7 @@
 import type { EnrolmentOffer, EnrolmentOutcome, EnrolmentView } from '../../contract/enrolment'
 import type { ValidInput } from '../../contract/inputs'
 import { keysMark } from '../../model/enrolment'
+import { LOOPBACK } from '../../model/login'
 import { notice, problemOf, Refusal } from '../../model/notices'
 import { loginLines } from '../../nodes/authorized-keys'
 import { fingerprintOf } from '../../nodes/ssh/host-keys'
@@ -53,9 +54,11 @@ export function offer(call: Call, wish: Wish): EnrolmentOffer {
     if (!ssh) throw new Refusal('takesNoEnrolments', { node: name }, 'nodes')
     const mark = keysMark(id, { member: call.caller.id })
     const lines = loginLines(keys, mark)
+    // The controller may reach its own machine by an address that means nothing elsewhere.
+    const to = name === host.station?.node && ssh.host === LOOPBACK ? host.station.address : ssh
     return {
-      node: { name, host: ssh.host, port: ssh.port, fingerprint: fingerprintOf(ssh.hostKey), mark, lines },
-      step: authorising(wish.account, ssh, lines),
+      node: { name, host: to.host, port: to.port, fingerprint: fingerprintOf(ssh.hostKey), mark, lines },
+      step: authorising(wish.account, to, lines),
     }
   })
   const last = host.station ? [checking(host.station.address, wish)] : []

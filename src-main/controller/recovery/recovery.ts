@@ -8,6 +8,7 @@ import type { Lab } from '../lab'
 import type { Account } from '../nodes/account'
 import type { LiveNode } from '../nodes/live-node'
 import { adopt } from './adoption'
+import { Caution } from './caution'
 import { survey, type Survey } from './survey'
 
 /** How far a member's account can move job ids on, in one hold. */
@@ -22,7 +23,11 @@ export class Recoverer {
   /** Kept until all are in, because one task's attempts may be on several nodes. */
   private readonly surveys = new Map<string, Survey>()
 
-  constructor(private readonly lab: Lab) {}
+  private readonly caution: Caution
+
+  constructor(private readonly lab: Lab) {
+    this.caution = new Caution(lab)
+  }
 
   get isHolding(): boolean {
     return this.state.isHolding
@@ -58,11 +63,16 @@ export class Recoverer {
   open(): void {
     const { store, authority } = this.lab.context
     const stored = store.document('recovery')
+    this.caution.open()
     if (stored?.unheard) this.state = { ...this.state, ...stored }
     else if (stored) {
       authority.takeOver()
       this.begin(stored.backupAt)
     }
+  }
+
+  close(): void {
+    this.caution.close()
   }
 
   begin(backupAt: number | null): void {
@@ -76,7 +86,11 @@ export class Recoverer {
 
   /** What keeps the member's jobs from starting. */
   holdOn(name: string): WaitingReason | undefined {
-    return this.hold ?? (this.lab.members.isInDoubt(name) ? notice('memberUnconfirmed', { name }) : undefined)
+    return (
+      this.hold ??
+      this.caution.hold ??
+      (this.lab.members.isInDoubt(name) ? notice('memberUnconfirmed', { name }) : undefined)
+    )
   }
 
   /** Every launch is committed first, so one that the record lacks shows that it is an old copy. */

@@ -83,7 +83,7 @@ async function findWays(
     nodes.map(({ name, ssh }) => ({ name, to: withOwnKey(ssh) })),
   )
   const reaches = nodes.map((node, at) => ({ node, name: node.name, ...found[at] }))
-  refuseFor(reaches.filter((each) => 'why' in each) as { name: string; why: Notice }[])
+  refuseFor(reaches.flatMap((each) => ('why' in each ? { name: each.name, why: each.why } : [])))
   const reached = reaches.flatMap((each) => ('ssh' in each ? each : []))
   const names = reached.filter(({ node, isNear }) => isNear && node.sharedAccount).map(({ name }) => name)
   if (names.length > 0) throw new Refusal('sharedWithStation', { names })

@@ -15,6 +15,7 @@ import { transportOver } from '../stream-rpc'
 import type { Remote } from './remotes'
 
 const RETRY_MS = { first: 500, longest: 10_000 }
+const GATE_MS = 30_000
 /** A member has no password for the controller's account, so any refusal is of their key. */
 const KEY_REFUSALS = ['loginRefused', 'passwordNeeded']
 
@@ -141,12 +142,15 @@ export class RemoteLab {
   private async openGate(link: Link): Promise<Duplex> {
     const { ssh, station } = this.remote
     const shell = await link.openShell()
+    const deadline = setTimeout(() => shell.output.destroy(), GATE_MS)
     try {
       await enterGate(shell, station ? `exec ${launcherOf(station)} gate` : 'exit', titleOf(ssh))
       if (this.isClosed) throw new Refusal('controllerGone', {})
     } catch (error) {
       shell.close()
       throw error
+    } finally {
+      clearTimeout(deadline)
     }
     const stream = streamOver(shell.output, shell.input, () => shell.close())
     shell.onClose(() => stream.destroy())

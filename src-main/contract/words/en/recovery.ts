@@ -10,6 +10,8 @@ const some = (names: string[]): string => firstOf(names, MOST_NAMED)
 export const recoveryWaits: Words<RecoveryWaits> = {
   recovering: ({ nodes }) =>
     `Jobs are held until every node has said what it ran meanwhile, or an admin releases them. Not heard yet: ${some(nodes)}.`,
+  askingNodes: () =>
+    'The controller has just started, and is asking the nodes whether it is still in charge.',
   memberUnconfirmed: ({ name }) =>
     `The lab has gone back to an earlier record, and an admin has yet to confirm that ${name} is still a member.`,
 }
