@@ -10,6 +10,7 @@ import { printHeader } from './measure'
 import { onboarding } from './onboarding'
 import { queues } from './queues'
 import { scheduler } from './scheduler'
+import { station } from './station'
 import { sweeps } from './sweeps'
 import { wake } from './wake'
 import { window } from './window'
@@ -27,6 +28,7 @@ const parts = {
   history,
   backups,
   window,
+  station,
 }
 const chosen = process.argv.slice(2)
 

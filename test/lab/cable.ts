@@ -1,8 +1,20 @@
 import { once } from 'node:events'
 import { connect, createServer } from 'node:net'
+import { Transform } from 'node:stream'
 
-/** A loopback relay to a machine, which a test can break while the machine works on. */
-export async function cableTo(machine) {
+function delayed(milliseconds) {
+  const later = (work) => setTimeout(work, milliseconds)
+  return new Transform({
+    transform(chunk, _, done) {
+      later(() => this.push(chunk))
+      done()
+    },
+    flush: later,
+  })
+}
+
+/** A loopback relay to a machine, which a test can break while the machine works on. It adds `delayMs` to a round trip. */
+export async function cableTo(machine, delayMs) {
   const sockets = new Set()
   let state = 'pluggedIn'
   const server = createServer({ noDelay: true }, (near) => {
@@ -14,8 +26,10 @@ export async function cableTo(machine) {
     for (const [from, to] of [
       [near, far],
       [far, near],
-    ])
-      from.on('close', () => from.isMute || to.destroy()).pipe(to)
+    ]) {
+      from.on('close', () => from.isMute || to.destroy())
+      ;(delayMs ? from.pipe(delayed(delayMs / 2)) : from).pipe(to)
+    }
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')
 

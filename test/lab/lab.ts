@@ -1,9 +1,18 @@
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join, relative } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
+import { promisify } from 'node:util'
 import { connectTo } from '../../src-main/transports/socket-client'
 import { cableTo } from './cable'
 import { Machine, makeKey } from './machine'
@@ -45,10 +54,10 @@ export class TestLab {
   }
 
   /** All test machines share the host's cores, so they are dedicated unless a test is about load. */
-  async node(name, { machine: options, unpluggable, ...offer } = {}) {
+  async node(name, { machine: options, unpluggable, delayMs, ...offer } = {}) {
     const machine = await this.machine(name, options)
-    if (unpluggable) {
-      machine.cable = await cableTo(machine)
+    if (unpluggable || delayMs) {
+      machine.cable = await cableTo(machine, delayMs)
       this.cleanups.push(machine.cable.close)
     }
     const { target } = machine.cable ?? machine
@@ -79,6 +88,25 @@ export class TestLab {
     })
     this.cleanups.push(() => child.kill())
     return child
+  }
+
+  /** From now on this computer's `ssh` knows these machines, and uses only its own key. */
+  trust(...machines) {
+    const folder = join(this.home, '.ssh')
+    for (const { port, hostKey } of machines)
+      appendFileSync(join(folder, 'known_hosts'), `[127.0.0.1]:${port} ${hostKey}`)
+    // ssh would look in the real account's home.
+    const options = `-F none -o BatchMode=yes -o UserKnownHostsFile=${folder}/known_hosts -o IdentitiesOnly=yes -i ${folder}/id_ed25519`
+    writeFileSync(join(this.folder, 'bin', 'ssh'), `#!/bin/sh\nexec /usr/bin/ssh ${options} "$@"\n`, {
+      mode: 0o755,
+    })
+  }
+
+  /** What a line prints in a terminal on this computer. */
+  async sh(line) {
+    const running = promisify(execFile)('sh', ['-c', line], { env: this.env, cwd: this.home })
+    running.child.stdin.end()
+    return (await running).stdout.trim()
   }
 
   spawn(...args) {

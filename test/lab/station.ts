@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process'
 import { hash } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { PROJECT, TestLab } from './lab'
 
-const ELECTRON = join(PROJECT, 'node_modules', 'electron', 'dist')
+export const ELECTRON = join(PROJECT, 'node_modules', 'electron', 'dist')
 const RELEASE = 'node-v24.0.0-linux-x64'
 
 /** A machine that can keep a controller. Its accounts may have no way into the checkout, so Electron is mounted. */
@@ -17,6 +17,12 @@ export const STATION_MACHINE = {
 
 /** Stands for Node.js on such a machine. */
 export const NODE_SCRIPT = '#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec /run/electron/electron "$@"\n'
+
+/** Puts a `node` on the account's PATH. */
+export function giveNode(machine, script = NODE_SCRIPT) {
+  machine.write('bin/node', script)
+  chmodSync(machine.path('bin/node'), 0o755)
+}
 
 /** Laid out as the official archives are. Returns its path. */
 export function runtimeArchive(lab, script = NODE_SCRIPT) {
