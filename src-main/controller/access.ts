@@ -25,7 +25,7 @@ export const AUDIENCES: { [Type in keyof Events]: (caller: Member, event: Events
 }
 
 export const mayReceive = <Type extends keyof Events>(caller: Member, event: Events[Type] & { type: Type }) =>
-  !caller.unconfirmed && AUDIENCES[event.type as Type](caller, event)
+  !caller.unconfirmed && AUDIENCES[event.type](caller, event)
 
 const queuesOf = ({ lab }: Call) => lab.context.scheduler.ledger.queues
 

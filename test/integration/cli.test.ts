@@ -1,5 +1,14 @@
 import { expect } from 'vitest'
+import { actorOf, publicKeyOf } from '../lab/members'
 import { test } from './fixtures'
+
+test('keys are taken as text, and submitting for a member says what it changes', async ({ lab }) => {
+  await lab.json('member', 'add', 'ada', '--key', publicKeyOf('desk'))
+  expect(await lab.json('member', 'key', 'add', 'ada', ...publicKeyOf('home').split(' '))).toMatchObject(
+    ['desk', 'home'].map((seed) => ({ member: 'ada', fingerprint: actorOf(seed).fingerprint })),
+  )
+  expect((await lab.cli('submit', '--as', 'ada', '--', 'true')).stderr).toContain('runs under your account')
+})
 
 test('the JSON of each command has the documented shape', async ({ lab }) => {
   await lab.json('member', 'add', 'ada')
