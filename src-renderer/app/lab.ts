@@ -16,6 +16,9 @@ export const lab = clientOver({
   onEvent: (listener) => window.labyard.onEvent(listener),
 })
 
+/** The call did not reach the controller, and is worth making again once that is back. */
+export const isAway = ({ code }: Problem): boolean => code === 'controllerAway' || code === 'controllerGone'
+
 /** The answer to a call, asked for again whenever its input or one of its topics changes. A null input asks nothing. */
 export function useLive<M extends Method>(
   method: M,
@@ -43,7 +46,7 @@ export function useLive<M extends Method>(
         wasAway = false
       } catch (error) {
         const refusal = problemOf(error)
-        wasAway = refusal.code === 'controllerAway'
+        wasAway = isAway(refusal)
         // One banner says so for the whole window, over the last answers.
         problem.value = wasAway ? undefined : refusal
       }

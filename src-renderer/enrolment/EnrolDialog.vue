@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { computed, reactive, ref, shallowRef, watch } from 'vue'
-import type { EnrolmentOutcome, EnrolmentView } from '../../src-main/contract/enrolment'
+import { computed, reactive, shallowRef, watch } from 'vue'
+import type { EnrolmentOffer, EnrolmentOutcome, EnrolmentView } from '../../src-main/contract/enrolment'
 import { DEFAULT_FOLDER } from '../../src-main/model/node'
 import { optional, useAction } from '../app/action'
 import { t } from '../app/i18n'
@@ -13,6 +13,7 @@ import KeyFileField from '../parts/KeyFileField.vue'
 import ModalDialog from '../parts/ModalDialog.vue'
 import TextField from '../parts/TextField.vue'
 import EnrolmentOutcomes from './EnrolmentOutcomes.vue'
+import { nodesToEnrolOn } from './nodes'
 
 const { view } = defineProps<{ view: EnrolmentView }>()
 const emit = defineEmits<{ close: [] }>()
@@ -23,23 +24,25 @@ const typed = reactive({
   folder: '',
   keyFile: '',
 })
-const command = ref<string>()
+const offer = shallowRef<EnrolmentOffer>()
 const outcomes = shallowRef<EnrolmentOutcome[]>([])
-const missing = computed(() => view.nodes.filter(({ account }) => !account).map(({ name }) => name))
+const missing = computed(() => nodesToEnrolOn(view))
 const isDone = computed(() => outcomes.value.length > 0 && outcomes.value.every(({ problem }) => !problem))
 const asked = computed(() => ({ account: typed.account.trim(), folder: optional(typed.folder) }))
 // The command names the account.
-watch(asked, () => (command.value = undefined))
+watch(asked, () => (offer.value = undefined))
 
 async function enrol(): Promise<void> {
   outcomes.value = []
-  outcomes.value = await (command.value
-    ? lab.call('enrolment.check', asked.value)
+  // The command ends with a check of its own, after which no node would be left to ask about.
+  const nodes = offer.value?.nodes.map(({ name }) => name)
+  outcomes.value = await (nodes
+    ? lab.call('enrolment.check', { ...asked.value, nodes })
     : lab.call('computer.enrol', { ...asked.value, keyFile: optional(typed.keyFile), ...conversation.input }))
 }
 
 async function offerCommand(): Promise<void> {
-  command.value = (await lab.call('enrolment.offer', asked.value)).command
+  offer.value = await lab.call('enrolment.offer', asked.value)
   outcomes.value = []
 }
 
@@ -50,7 +53,7 @@ function close(): void {
 </script>
 
 <template>
-  <ModalDialog :title="t('enrolment.question')" @close="close">
+  <ModalDialog :title="t(isDone ? 'enrolment.done' : 'enrolment.question')" @close="close">
     <template v-if="isDone">
       <EnrolmentOutcomes :outcomes="outcomes" />
       <div>
@@ -62,7 +65,7 @@ function close(): void {
         v-model="typed.account"
         name="account"
         :label="t('enrolment.account')"
-        :hint="t('enrolment.accountHint', { nodes: missing.join(', ') })"
+        :hint="missing.length > 0 ? t('enrolment.accountHint', { nodes: missing.join(', ') }) : undefined"
       />
       <p class="banner warning">{{ t('enrolmentStatement', { owner: view.owner }) }}</p>
       <details>
@@ -78,16 +81,16 @@ function close(): void {
           />
         </div>
       </details>
-      <CopyLine v-if="command" :label="t('enrolment.command')" :text="command" />
+      <CopyLine v-if="offer" :label="t('enrolment.command')" :text="offer.command" />
       <EnrolmentOutcomes v-if="outcomes.length > 0" :outcomes="outcomes" />
       <p v-if="action.busy" class="muted" role="status">{{ t('enrolment.busy') }}</p>
       <template #buttons>
         <button class="primary" :disabled="action.busy">
-          {{ t(command ? 'enrolment.check' : 'enrolment.confirm') }}
+          {{ t(offer ? 'enrolment.check' : 'enrolment.confirm') }}
         </button>
         <button type="button" @click="close">{{ t('app.cancel') }}</button>
         <span class="grow" />
-        <button v-if="command" type="button" :disabled="action.busy" @click="command = undefined">
+        <button v-if="offer" type="button" :disabled="action.busy" @click="offer = undefined">
           {{ t('enrolment.byApp') }}
         </button>
         <button v-else type="button" :disabled="action.busy" @click="action.run(offerCommand)">

@@ -6,6 +6,7 @@ import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import OutcomeNote from '../parts/OutcomeNote.vue'
 import WarningNote from '../parts/WarningNote.vue'
 import EnrolDialog from './EnrolDialog.vue'
+import { nodesToEnrolOn } from './nodes'
 
 const { data: view } = useLive('enrolment.show', ['members', 'offers', 'nodes'])
 const enrolled = computed(
@@ -39,7 +40,7 @@ const leaving = ref<string[]>()
       </tbody>
     </table>
     <div class="row">
-      <button :disabled="enrolled.length === view.nodes.length" @click="isEnrolling = true">
+      <button :disabled="nodesToEnrolOn(view).length === 0" @click="isEnrolling = true">
         {{ t('enrolment.button') }}
       </button>
       <button v-if="enrolled.length > 1" class="danger" @click="leaving = enrolled">

@@ -148,7 +148,7 @@ export default {
     byRules: 'As the rules say',
     forAnother: 'It runs under your account. Only the access, limits and accounting are {member}’s.',
     editsAnothers:
-      'Once you change it, it runs under your account. Only the access, limits and accounting stay {member}’s.',
+      'If you change its command, environment or files, it runs under your account. Only the access, limits and accounting stay {member}’s.',
     myself: 'Myself',
     browse: 'Browse…',
     chooseFolder: 'Choose a working folder',

@@ -12,11 +12,10 @@ export default {
     old: '{age} old',
     noBackup: 'None yet',
     leftovers:
-      'A former controller has yet to be cleared from {nodes}. Labyard does that once it gets there.',
+      'A former controller has yet to be cleared from {nodes}. Labyard does that as soon as it can log in there.',
     networkDown: 'The controller on {node} reaches no lab machine. Running jobs carry on meanwhile.',
     runtime: 'Node.js archive on this computer',
-    runtimeHint:
-      'For a node without a recent Node.js. Left empty, the official build is downloaded and checked.',
+    runtimeHint: 'Left empty, the node’s own is used, or else the official build is downloaded.',
     work: {
       move: 'Moving the controller…',
       takeBack: 'Taking the controller back…',
@@ -64,7 +63,7 @@ export default {
       question: 'Upgrade the controller?',
       confirm: 'Upgrade',
       lead: 'It restarts, which takes a moment. Running tasks are not disturbed, and members reconnect by themselves.',
-      more: 'Node.js',
+      more: 'Use another Node.js',
     },
   },
   away: {

@@ -10,7 +10,8 @@ const removing = shallowRef<MemberKey>()
 </script>
 
 <template>
-  <table v-if="member.keys.length > 0" :aria-label="t('terms.keys')">
+  <h3 v-if="member.keys.length > 0">{{ t('members.keys') }}</h3>
+  <table v-if="member.keys.length > 0" :aria-label="t('members.keys')">
     <tbody>
       <tr v-for="key in member.keys" :key="key.fingerprint">
         <td class="wide">

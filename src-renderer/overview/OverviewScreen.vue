@@ -48,7 +48,7 @@ const room = computed(() => {
       <AddNodeForm />
     </section>
     <template v-else>
-      <FirstJob v-if="!status.hasJobs && status.readyNodes > 0" />
+      <FirstJob v-if="status.you.isOwner && !status.hasJobs && status.readyNodes > 0" />
       <div class="columns">
         <FreeRoom :room="room" />
         <HoldersTable :room="room" />

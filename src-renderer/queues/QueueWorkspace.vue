@@ -1,6 +1,7 @@
 <script setup lang="ts">
-import { computed, provide, toRef } from 'vue'
+import { computed, provide, toRef, watchEffect } from 'vue'
 import type { MemberView, PlanView, QueueView } from '../../src-main/contract/views'
+import { useStanding } from '../app/standing'
 import DraftBar from './DraftBar.vue'
 import QueueInspector from './QueueInspector.vue'
 import QueueToolbar from './QueueToolbar.vue'
@@ -19,6 +20,9 @@ const props = defineProps<{
 const label = defineModel<string>('label', { required: true })
 const editor = createEditor(toRef(props, 'inForce'), label)
 const { isEditing, reviewing, selected } = editor
+const { isAdmin } = useStanding()
+// A draft outlives the right to apply it.
+watchEffect(() => isAdmin.value || editor.discard())
 
 provide(QUEUES, {
   ...editor,

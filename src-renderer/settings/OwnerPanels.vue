@@ -8,9 +8,10 @@ import { useStanding } from '../app/standing'
 import ActionForm from '../parts/ActionForm.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 import TextField from '../parts/TextField.vue'
+import JoinForm from '../station/JoinForm.vue'
 import StationPanel from '../station/StationPanel.vue'
 
-const { ownName, station } = useStanding()
+const { status, ownName, station } = useStanding()
 const { data: settings } = useLive('settings.get', ['settings'])
 const [renaming, choosing] = [useAction(), useAction()]
 const adminName = ref('')
@@ -33,6 +34,7 @@ watch(ownName, (name) => (adminName.value = name), { immediate: true })
     </TextField>
   </ActionForm>
   <StationPanel />
+  <JoinForm v-if="status?.nodes === 0 && !status.hasJobs" class="panel narrow" />
   <section
     v-if="settings && !station"
     class="panel stack narrow"

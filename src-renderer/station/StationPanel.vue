@@ -15,7 +15,7 @@ const { computer, remote } = useStanding()
 const { data: nodes } = useLive('nodes.list', ['offers'])
 const candidates = computed(() => nodes.value?.filter(({ address }) => address))
 const station = computed(() => remote.value?.station)
-const isBusy = computed(() => Boolean(computer.value?.work))
+const mustWait = computed(() => Boolean(computer.value?.work ?? remote.value?.problem))
 const takingBackFrom = ref<string>()
 </script>
 
@@ -52,7 +52,7 @@ const takingBackFrom = ref<string>()
       </dl>
       <ProblemNote v-if="!remote?.problem" :problem="station.backupProblem" />
       <div>
-        <button :disabled="isBusy" @click="takingBackFrom = station.node">
+        <button :disabled="mustWait" @click="takingBackFrom = station.node">
           {{ t('station.takeBack.button') }}
         </button>
       </div>
@@ -60,7 +60,7 @@ const takingBackFrom = ref<string>()
     <template v-else>
       <p class="muted">{{ t('station.hereLead') }}</p>
       <div class="row">
-        <button :disabled="isBusy || !candidates?.length" @click="router.replace('/settings?move')">
+        <button :disabled="mustWait || !candidates?.length" @click="router.replace('/settings?move')">
           {{ t('station.move.button') }}
         </button>
         <span v-if="candidates?.length === 0" class="muted">{{ t('station.move.noNodes') }}</span>

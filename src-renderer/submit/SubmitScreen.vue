@@ -50,7 +50,7 @@ const usualQueue = computed(() => {
   const plan = inForce.value?.plan
   return plan?.rules.length ? t('submit.byRules') : t('submit.usual', { name: plan?.defaultQueue })
 })
-const isForAnother = computed(() => !['', ownName.value].includes(draft.value.member))
+const member = computed(() => draft.value.member || draft.value.editing?.member || ownName.value)
 const fold = (name: keyof typeof FOLDS) => ({
   title: t(`submit.folds.${name === 'where' && !isAdmin.value ? 'whereOwn' : name}`),
   values: FOLDS[name].map((key) => draft.value[key]),
@@ -170,9 +170,9 @@ async function submit(): Promise<void> {
         />
       </div>
     </FoldedFields>
-    <p v-if="isForAnother" class="banner" role="note">
+    <p v-if="member !== ownName" class="banner" role="note">
       <UserRound /><span class="grow">{{
-        t(draft.editing ? 'submit.editsAnothers' : 'submit.forAnother', { member: draft.member })
+        t(draft.editing ? 'submit.editsAnothers' : 'submit.forAnother', { member })
       }}</span>
     </p>
     <template #buttons>

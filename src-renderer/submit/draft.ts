@@ -16,7 +16,7 @@ export const emptyDraft = () => ({
   /** From the last file that was opened. */
   notices: [] as Notice[],
   /** The waiting job that it is to replace, and that job's snapshot for as long as it is kept. */
-  editing: undefined as { id: number; upload: Submission['upload'] } | undefined,
+  editing: undefined as { id: number; member: string; upload: Submission['upload'] } | undefined,
 })
 export type Draft = ReturnType<typeof emptyDraft>
 

@@ -5,7 +5,7 @@ import type { LogTarget } from '../../../src-main/contract/logs'
 import type { Row } from '../../../src-main/model/log/row'
 import type { ByteRange } from '../../../src-main/model/log/terminal'
 import { problemOf, type Problem } from '../../../src-main/model/notices'
-import { lab } from '../../app/lab'
+import { isAway, lab } from '../../app/lab'
 import { Excerpt } from './excerpt'
 import { centreMatch, distanceToFoot, firstVisibleIndex, holdPlace } from './viewport'
 
@@ -92,7 +92,7 @@ export function useBrowsing(target: LogTarget, element: Readonly<ShallowRef<HTML
   let timer: ReturnType<typeof setTimeout> | undefined
   async function poll(pause: number): Promise<void> {
     const { size } = excerpt
-    const mayAnswer = !state.problem || state.problem.code === 'controllerAway'
+    const mayAnswer = !state.problem || isAway(state.problem)
     if (state.following && mayAnswer && (!excerpt.complete || excerpt.hasLater)) await move(keepUp)
     const next = excerpt.size > size ? QUICKEST_POLL_MS : Math.min(SLOWEST_POLL_MS, pause * 2)
     if (element.value) timer = setTimeout(() => void poll(next), pause)
