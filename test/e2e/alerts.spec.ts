@@ -1,18 +1,22 @@
 import { startHook } from '../lab/hook'
-import { button, expect, field, fillIn, goTo, headerState, picture, test } from './fixtures'
+import {
+  button,
+  catchNotifications,
+  expect,
+  field,
+  fillIn,
+  goTo,
+  headerState,
+  picture,
+  test,
+} from './fixtures'
 
 test('a chosen job pops up with the window closed, and a click opens it', async ({
   lab,
   page,
   desktop: { app },
 }) => {
-  // Playwright can neither see nor click the system's notifications.
-  await app.evaluate(({ Notification }) => {
-    globalThis.shown = []
-    Notification.prototype.show = function () {
-      if (this.title !== 'Labyard') globalThis.shown.push(this)
-    }
-  })
+  await catchNotifications({ app })
   await lab.node('one')
   await goTo(page, 'Settings')
   await fillIn(page, { 'Notify me of': 'Failed jobs only' })

@@ -63,7 +63,7 @@ test('the app offers the backups for a damaged database, at its start and later'
     require('electron').dialog.showMessageBox = async ({ detail, buttons }) =>
       (asked.push(detail), { response: buttons.indexOf('Restore this backup') })`,
   )
-  const { app, page } = await launchApp(lab, ['-r', answering])
+  const { app, page } = await launchApp(lab, { args: ['-r', answering] })
   await goTo(page, 'Jobs')
   await expect(page.getByRole('row', { name: 'Earlier' })).toBeVisible()
   expect(await app.evaluate(() => globalThis.asked)).toEqual([

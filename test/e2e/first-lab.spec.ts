@@ -19,6 +19,11 @@ test('an admin adds three machines, and a large job runs on the only one with fr
   await button(page, 'Continue').click()
   await expect(page.getByRole('heading', { name: 'Add your first node' })).toBeVisible()
   await picture(page, 'overview-empty')
+  await goTo(page, 'Settings')
+  await expect(button(page, 'Keep running on…')).toBeDisabled()
+  await expect(button(page, 'Join')).toBeVisible()
+  await picture(page, 'settings-empty')
+  await goTo(page, 'Overview')
 
   await goTo(page, 'Nodes')
   await page.locator('summary').click()

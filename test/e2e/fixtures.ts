@@ -26,6 +26,25 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 export const field = (scope, name) => scope.getByLabel(name, { exact: true })
 export const headerState = (page) => page.locator('header').getByRole('status')
 
+export const willPick = ({ app }, path) =>
+  app.evaluate(({ dialog }, path) => (dialog.showOpenDialog = async () => ({ filePaths: [path] })), path)
+export const fact = (page, term) =>
+  page
+    .locator('.facts > div')
+    .filter({ has: page.getByText(term, { exact: true }) })
+    .locator('dd')
+
+export const copied = ({ app }) => app.evaluate(({ clipboard }) => clipboard.readText())
+
+/** Playwright can neither see nor click the system's notifications, so they go into `globalThis.shown`. */
+export const catchNotifications = ({ app }) =>
+  app.evaluate(({ Notification }) => {
+    globalThis.shown = []
+    Notification.prototype.show = function () {
+      if (this.title !== 'Labyard') globalThis.shown.push(this)
+    }
+  })
+
 /** Leaves a picture in test-results, for a person to look at. */
 export const picture = (page, name) => page.screenshot({ path: `test-results/screens/${name}.png` })
 

@@ -1,14 +1,18 @@
 import { join } from 'node:path'
 import { gate, indexes, PROJECT } from '../lab/lab'
-import { button, expect, field, fillIn, goTo, headerState, picture, test, unfold } from './fixtures'
-
-const willPick = ({ app }, path) =>
-  app.evaluate(({ dialog }, path) => (dialog.showOpenDialog = async () => ({ filePaths: [path] })), path)
-const fact = (page, term) =>
-  page
-    .locator('.facts > div')
-    .filter({ has: page.getByText(term, { exact: true }) })
-    .locator('dd')
+import {
+  button,
+  expect,
+  fact,
+  field,
+  fillIn,
+  goTo,
+  headerState,
+  picture,
+  test,
+  unfold,
+  willPick,
+} from './fixtures'
 
 test('a sweep over an attached folder is watched, mended and downloaded', async ({ lab, desktop, page }) => {
   const machine = await lab.node('one')

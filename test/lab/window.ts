@@ -1,8 +1,8 @@
 import { _electron } from '@playwright/test'
 import { PROJECT } from './lab'
 
-/** Starts the real app on the lab's data folder. Whatever goes wrong in its page is added to `errors`. */
-export async function launchApp(lab, args = []) {
+/** Starts the real app on the lab's data folder. Whatever goes wrong in its page, or is left unhandled, is added to `errors`. */
+export async function launchApp(lab, { args = [], isAway = false } = {}) {
   const { DISPLAY, XAUTHORITY } = process.env
   const flags = process.getuid() === 0 ? ['--no-sandbox'] : []
   const app = await _electron.launch({
@@ -17,7 +17,11 @@ export async function launchApp(lab, args = []) {
   const page = await app.firstWindow()
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
-  await lab.connect()
+  app.on('console', (message) => message.text().startsWith('Unhandled:') && errors.push(message.text()))
+  await app.evaluate(
+    () => void process.on('unhandledRejection', (error) => console.log(`Unhandled: ${error}`)),
+  )
+  if (!isAway) await lab.connect()
   return { app, page, errors, exited }
 }
 
