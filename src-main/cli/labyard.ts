@@ -20,4 +20,6 @@ addEnrolCommands(program)
 addStationCommands(program)
 addDataCommands(program)
 
-void runToEnd(() => (process.argv.length > 2 ? program.parseAsync() : openApp()))
+void runToEnd(() =>
+  process.argv.length > 2 ? program.parseAsync(process.argv, { from: 'node' }) : openApp(),
+)

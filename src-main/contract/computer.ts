@@ -45,6 +45,8 @@ export interface RemoteView {
   address: string
   /** Why it does not answer. */
   problem: Notice | null
+  /** It is not tried again until someone logs in afresh. */
+  needsPerson: boolean
   /** Null on a member's computer. */
   station: {
     node: string

@@ -26,8 +26,8 @@ export const jobInputs = {
   'jobs.runAgain': oneJob,
   'jobs.describe': oneJob,
   'jobs.csv': oneJob,
-  /** Replaces all of a job that has not started. */
-  'jobs.edit': oneJob.extend({ job: submission }),
+  /** Replaces all of a job that has not started. An admin who changes what a member's job runs must say `asMe`. */
+  'jobs.edit': oneJob.extend({ job: submission, asMe: z.boolean().default(false) }),
   'jobs.list': z
     .strictObject({
       states: z.array(z.enum(JOB_STATES)),

@@ -131,6 +131,8 @@ export interface LabStatus {
   /** The caller. The owner is the first admin, whose jobs run under the nodes' own accounts. */
   you: { name: string; admin: boolean; isOwner: boolean }
   version: string
+  /** By the controller's clock, as all the lab's times are. */
+  now: number
   /** Null unless the controller has been moved to a node. */
   station: Pick<Station, 'node' | 'address'> | null
   pid: number

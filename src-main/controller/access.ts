@@ -132,7 +132,8 @@ const RULES: { [M in LabMethod]: (input: ValidInput<M>, call: Call) => void } = 
   'nodes.forgetGpus': admins,
   'nodes.declareLost': admins,
   'nodes.remove': admins,
-  'nodes.folders': admins,
+  // It looks only with the account that the caller's jobs would have.
+  'nodes.folders': anyMember,
   'nodes.checkLogout': admins,
   'nodes.sshHosts': admins,
   'nodes.ways': admins,

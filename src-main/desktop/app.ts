@@ -12,6 +12,7 @@ import { showAlerts } from './notifications'
 import { keepPresence } from './presence'
 import { confirmQuitting } from './quitting'
 import { offerRescue } from './rescue'
+import { controllerIsHere } from './whereabouts'
 import { openWindow } from './window'
 
 function showError(error: unknown): void {
@@ -54,10 +55,12 @@ async function run(dataFolder: string): Promise<void> {
 
   // Having a listener is what keeps Electron running without a window.
   let told = false
-  app.on('window-all-closed', () => {
-    if (!told) new Notification({ title: 'Labyard', body: desktopWords.stillRunning, silent: true }).show()
+  async function tellOnce(): Promise<void> {
+    if (told || !(await controllerIsHere(client))) return
     told = true
-  })
+    new Notification({ title: 'Labyard', body: desktopWords.stillRunning, silent: true }).show()
+  }
+  app.on('window-all-closed', () => void tellOnce())
 
   const first = process.platform === 'darwin' ? 'appMenu' : 'fileMenu'
   Menu.setApplicationMenu(

@@ -28,6 +28,8 @@ export interface EnrolmentWaits {
 
 export interface EnrolmentNotices {
   needsNoEnrolment: None
+  notEnrolledThere: { node: string }
+  wouldRunAsYou: { member: string }
   takesNoEnrolments: { node: string }
   badAccountName: { text: string }
   badEnrolmentFolder: { text: string }

@@ -22,8 +22,8 @@ export interface Station {
   recoveryKey: string
 }
 
-/** The oldest Node.js that better-sqlite3 runs on. */
-export const OLDEST_RUNTIME = '22.12'
+/** better-sqlite3 crashes a Node.js without this Node-API, which came with 22.14 and 23.6. */
+export const canLoadDatabase = (nodeApi: string | undefined): boolean => Number(nodeApi) >= 10
 
 export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true })
 

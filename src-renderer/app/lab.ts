@@ -66,4 +66,5 @@ export function useLive<M extends Method>(
 
 const clock = ref(Date.now())
 setInterval(() => (clock.value = Date.now()), 1000)
+/** By this computer's clock. The lab's times go with `labNow`. */
 export const now = readonly(clock)

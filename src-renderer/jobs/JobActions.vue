@@ -32,7 +32,7 @@ async function edit(what: 'itself' | 'copy'): Promise<void> {
   const typed = draftOf(await leftToSlurmLines(lab, descriptionOf(submission)))
   draft.value =
     what === 'itself'
-      ? { ...typed, editing: { id, member: job.member, upload: submission.upload } }
+      ? { ...typed, editing: { id, member: job.member, runsAs: job.runsAs, upload: submission.upload } }
       : { ...typed, start: '', held: false }
   await router.push('/submit')
 }

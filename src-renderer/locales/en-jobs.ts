@@ -147,8 +147,8 @@ export default {
       'It may be stopped and started again from the beginning, so it can use room that others may want back.',
     byRules: 'As the rules say',
     forAnother: 'It runs under your account. Only the access, limits and accounting are {member}’s.',
-    editsAnothers:
-      'If you change its command, environment or files, it runs under your account. Only the access, limits and accounting stay {member}’s.',
+    asMe: 'If I change its command, environment or files, run it under my account',
+    asMeHint: 'Otherwise it stays under {member}’s. Access, limits and accounting do not change.',
     myself: 'Myself',
     browse: 'Browse…',
     chooseFolder: 'Choose a working folder',

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { formatDuration } from '../../src-main/model/units'
 import { t } from '../app/i18n'
-import { now } from '../app/lab'
+import { useStanding } from '../app/standing'
 
+const { labNow: now } = useStanding()
 defineProps<{ at: number | undefined }>()
 const STALE_MS = 10_000
 </script>

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { formatDuration } from '../../src-main/model/units'
-import { now } from '../app/lab'
+import { useStanding } from '../app/standing'
 
+const { labNow: now } = useStanding()
 defineProps<{ from: number | null; to?: number | null }>()
 </script>
 

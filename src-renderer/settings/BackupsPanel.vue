@@ -5,10 +5,12 @@ import type { Backup, RestorePlan } from '../../src-main/model/backups'
 import { formatBytes } from '../../src-main/model/units'
 import { useAction } from '../app/action'
 import { formatMoment, t } from '../app/i18n'
-import { lab, now, useLive } from '../app/lab'
+import { lab, useLive } from '../app/lab'
+import { useStanding } from '../app/standing'
 import ConfirmDialog from '../parts/ConfirmDialog.vue'
 import ProblemNote from '../parts/ProblemNote.vue'
 
+const { labNow: now } = useStanding()
 const FIRST_SHOWN = 5
 const { data: view } = useLive('backups.list', ['backups'])
 const [making, planning] = [useAction(), useAction()]

@@ -1,5 +1,4 @@
 import { computed, watch, type ComputedRef } from 'vue'
-import { NEEDS_THE_ADMIN } from '../../src-main/model/node-notices'
 import type { Notice } from '../../src-main/model/notices'
 import { useAction, type Action } from '../app/action'
 import { say, t } from '../app/i18n'
@@ -31,12 +30,12 @@ export function useAbsence(): { absence: ComputedRef<Absence | undefined>; login
   )
   const absence = computed(() => {
     if (!remote.value || !cause.value) return undefined
-    const { station, address } = remote.value
+    const { station, address, needsPerson } = remote.value
     const isRefused = REFUSALS.includes(cause.value.code)
     return {
       title: t(isRefused ? 'away.refuses' : 'away.outOfReach', { place: station?.node ?? address }),
       reason: say(login.problem ? causeOf(login.problem) : cause.value),
-      isPassing: !isRefused && !NEEDS_THE_ADMIN.includes(cause.value.code),
+      isPassing: !isRefused && !needsPerson,
     }
   })
   return { absence, login }

@@ -5,14 +5,12 @@ import type { EnvironmentView } from '../../src-main/contract/job-views'
 import type { NodeView } from '../../src-main/contract/views'
 import { t } from '../app/i18n'
 import { lab } from '../app/lab'
-import { useStanding } from '../app/standing'
 import TextField from '../parts/TextField.vue'
 import { draft } from './draft'
 import FolderPicker from './FolderPicker.vue'
 
 const { nodes } = defineProps<{ nodes: NodeView[] }>()
 const reachable = computed(() => nodes.filter(({ state }) => state !== 'unreachable').map(({ name }) => name))
-const { isAdmin } = useStanding()
 const browsing = ref(false)
 const environments = shallowRef<EnvironmentView[]>([])
 const condaHint = computed(() => {
@@ -47,7 +45,7 @@ function useFolder(workdir: string): void {
     :label="t('terms.workdir')"
     :hint="t('submit.workdirHint')"
   >
-    <button v-if="isAdmin" type="button" :disabled="reachable.length === 0" @click="browsing = true">
+    <button type="button" :disabled="reachable.length === 0" @click="browsing = true">
       <FolderOpen />{{ t('submit.browse') }}
     </button>
   </TextField>

@@ -63,7 +63,7 @@ async function leaveFor(id: number): Promise<void> {
 }
 
 async function submit(): Promise<void> {
-  const { editing } = draft.value
+  const { editing, asMe } = draft.value
   const { folder, ...job } = (await withSlurmLines(lab, describedBy(draft.value))).job
   // A slip in the form is told before a long copy, not after.
   if (folder && !editing) await lab.call('jobs.check', job)
@@ -72,7 +72,7 @@ async function submit(): Promise<void> {
     : folder === editing?.upload?.folder
       ? editing.upload
       : await copying.run('upload', folder)
-  if (editing) await lab.call('jobs.edit', { id: editing.id, job: { ...job, upload } })
+  if (editing) await lab.call('jobs.edit', { id: editing.id, job: { ...job, upload }, asMe })
   await leaveFor((editing ?? (await lab.call('jobs.submit', { ...job, upload }))).id)
 }
 </script>
@@ -170,10 +170,14 @@ async function submit(): Promise<void> {
         />
       </div>
     </FoldedFields>
-    <p v-if="member !== ownName" class="banner" role="note">
-      <UserRound /><span class="grow">{{
-        t(draft.editing ? 'submit.editsAnothers' : 'submit.forAnother', { member })
-      }}</span>
+    <CheckField
+      v-if="isAdmin && draft.editing && draft.editing.runsAs !== ownName"
+      v-model="draft.asMe"
+      :label="t('submit.asMe')"
+      :hint="t('submit.asMeHint', { member: draft.editing.runsAs })"
+    />
+    <p v-else-if="member !== ownName" class="banner" role="note">
+      <UserRound /><span class="grow">{{ t('submit.forAnother', { member }) }}</span>
     </p>
     <template #buttons>
       <button class="primary" :disabled="action.busy">

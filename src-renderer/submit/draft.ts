@@ -12,11 +12,12 @@ export type StageDraft = WorkDraft & { name: string }
 export const emptyDraft = () => ({
   ...emptyWork(),
   ...{ name: '', folder: '', queue: '', member: '', priority: '', after: '', afterAny: '', start: '' },
-  ...{ held: false, driver: false, stages: [] as StageDraft[] },
+  ...{ held: false, driver: false, asMe: false, stages: [] as StageDraft[] },
   /** From the last file that was opened. */
   notices: [] as Notice[],
   /** The waiting job that it is to replace, and that job's snapshot for as long as it is kept. */
-  editing: undefined as { id: number; member: string; upload: Submission['upload'] } | undefined,
+  editing: undefined as
+    { id: number; member: string; runsAs: string; upload: Submission['upload'] } | undefined,
 })
 export type Draft = ReturnType<typeof emptyDraft>
 

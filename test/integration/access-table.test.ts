@@ -20,6 +20,7 @@ const INSIDERS = ['ok', 'notYourJob', 'ok', 'notYourJob', GONE]
 const MANAGERS = ['ok', 'ok', 'ok', 'mayNotAdminister', GONE]
 const FOR_OWNER = ['ok', 'adminsOnly', 'ok', 'adminsOnly', GONE]
 const NODE_OWNERS = ['ok', 'notYourNode', 'ok', 'notYourNode', GONE]
+const NOT_ENROLLED = 'notEnrolledThere'
 const onlyOwners = (code) => [code, code, 'ok', code, GONE]
 
 const PLAIN = { command: { shell: 'true' }, memoryMiB: 64, held: true }
@@ -117,7 +118,7 @@ const ROWS = [
   ['jobs.searchLog', INSIDERS, () => ({ ...the.ended, text: 's3c' })],
   ['jobs.runAgain', INSIDERS, held],
   ['jobs.rerun', INSIDERS, () => ended({ command: { shell: 'false' }, node: 'one' })],
-  ['jobs.edit', INSIDERS, async () => ({ ...(await held()), job: PLAIN })],
+  ['jobs.edit', INSIDERS, async () => ({ ...(await held()), job: PLAIN, asMe: true })],
   ['jobs.hold', MANAGERS, heldIds],
   ['jobs.release', MANAGERS, heldIds],
   ['jobs.cancel', MANAGERS, heldIds],
@@ -169,7 +170,8 @@ const ROWS = [
   ['nodes.sshHosts', ADMINS],
   ['nodes.retry', ADMINS],
   ['nodes.shareAccount', ADMINS, { ...SPARE, shared: false }],
-  ['nodes.folders', ADMINS, { ...SPARE, path: '~' }],
+  ['nodes.folders', EVERYONE, { ...ONE, path: '~' }],
+  ['nodes.folders', [NOT_ENROLLED, NOT_ENROLLED, NOT_ENROLLED, NOT_ENROLLED, GONE], { ...SPARE, path: '~' }],
   ['nodes.update', ADMINS, async () => ({ ...SPARE, ...(await first.call('nodes.show', SPARE)).settings })],
   ['nodes.reconnect', ADMINS, SPARE],
   ['nodes.stopStrays', ADMINS, SPARE],

@@ -63,6 +63,7 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
     expect(await lab.printed('pwd', { workdir: '~/admins' })).toBe('/home/lab/admins')
     await expect(ada.submit('pwd', { workdir: '~/admins' })).rejects.toMatchObject(refusal('noNodeHasIt'))
     await expect(lab.submit('pwd', { workdir: '~/mine' })).rejects.toMatchObject(refusal('noNodeHasIt'))
+    expect(await ada.call('nodes.folders', { name: 'one', path: '~' })).toMatchObject({ path: '/home/ada' })
     const environments = async (who) => (await who.call('environments.list')).map(({ name }) => name)
     expect(await environments(ada)).toContain('torch')
     expect(await environments(lab)).not.toContain('torch')
@@ -74,9 +75,13 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
       const { runsAs, member } = await lab.ended(id)
       return [member, runsAs === 'ada', (await lab.log(id)).trim()]
     }
-    const edited = async (by, submitter, change) => {
+    const edited = async (by, submitter, change, asMe) => {
       const { id } = await submitter.call('jobs.submit', { ...WHO, member: 'ada', held: true })
-      await by.call('jobs.edit', { id, job: { ...(await by.call('jobs.describe', { id })), ...change } })
+      await by.call('jobs.edit', {
+        id,
+        job: { ...(await by.call('jobs.describe', { id })), ...change },
+        asMe,
+      })
       await lab.call('jobs.release', { ids: [id] })
       return ranAs(id)
     }
@@ -90,13 +95,15 @@ describe.skipIf(!hasAccounts)('with real accounts', () => {
     expect(await ranAs((await ada.call('jobs.runAgain', { id })).id)).toEqual(asAda)
     expect(await edited(ada, lab, { env: { LD_PRELOAD: '' } })).toEqual(asAda)
     expect(await edited(ada, lab, { memoryMiB: 128 })).toEqual(asAda)
-    expect(await edited(lab, ada, { env: { A: '1' } })).toEqual(asAdmin)
+    await expect(edited(lab, ada, { env: { A: '1' } })).rejects.toMatchObject(refusal('wouldRunAsYou'))
+    expect(await edited(lab, ada, { env: { A: '1' } }, true)).toEqual(asAdmin)
     expect(await edited(lab, ada, { memoryMiB: 128 })).toEqual(asAda)
 
     const failed = await ada.submit('id -un; false')
     await lab.ended(failed)
     await lab.call('jobs.rerun', { id: failed })
     expect(await ranAs(failed)).toEqual(asAda)
+    expect(await ranAs((await lab.call('jobs.runAgain', { id: failed })).id)).toEqual(asAda)
     await expect(ada.call('jobs.submit', { ...WHO, author: 'x' })).rejects.toMatchObject(
       refusal('badRequest'),
     )

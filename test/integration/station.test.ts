@@ -78,7 +78,7 @@ describe.skipIf(!hasAccounts)('a controller on a node', () => {
     const mirror = await serveRuntime(lab)
     await lab.serve()
     const hub = await lab.node('hub', { machine: STATION_MACHINE })
-    giveNode(hub, '#!/bin/sh\necho v20.19.0\n')
+    giveNode(hub, '#!/bin/sh\necho v20.19.0 9\n')
     // Only the admin's own key opens it.
     const keys = join(lab.folder, 'fixed-keys')
     writeFileSync(keys, lab.publicKey)
@@ -97,8 +97,8 @@ describe.skipIf(!hasAccounts)('a controller on a node', () => {
     await moving({ folder: '/run/small' }).toMatchObject(refusal('notLocalDisk', 'folder'))
     await moving({ folder: '~/a b' }).toMatchObject(refusal('stationFolderName', 'folder'))
     await moving({ runtime: keys }).toMatchObject(refusal('runtimeUnfit', 'runtime'))
-    await moving({ runtime: runtimeArchive(lab, '#!/bin/sh\necho v22.11.0\n') }).toMatchObject({
-      problem: { params: { detail: 'it is version 22.11.0' } },
+    await moving({ runtime: runtimeArchive(lab, '#!/bin/sh\necho v22.13.0 9\n') }).toMatchObject({
+      problem: { params: { detail: 'it is version 22.13.0' } },
     })
     const { archive } = mirror
     mirror.archive = Buffer.concat([archive, Buffer.from('changed')])

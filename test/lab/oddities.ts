@@ -5,7 +5,7 @@ import { chmodSync } from 'node:fs'
 export const replacing = (name, program) => `mount --bind ${program} "$(readlink -f ${name})"`
 
 export const NOEXEC_TMP =
-  'mount -t tmpfs -o mode=1777,noexec tmpfs /var/tmp; mount --bind /tmp /tmp; mount -o remount,bind,noexec /tmp'
+  'for each in /tmp /var/tmp; do mount --bind $each $each; mount -o remount,bind,noexec $each; done'
 
 /** No other program is left, not even bash. */
 export const ONLY_BUSYBOX = `

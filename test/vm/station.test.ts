@@ -7,11 +7,11 @@ import { IMAGE } from './image'
 
 const hasMicromamba = !spawnSync('micromamba', ['--version']).error
 
-/** The oldest Node.js that a controller is to run on. This machine lacks the libraries that Electron needs. */
-function oldestRuntime() {
+/** A Node.js 22 as it comes. This machine lacks the libraries that Electron needs. */
+function plainRuntime() {
   const [folder, archive] = ['node', 'node.tar.gz'].map((name) => join(dirname(IMAGE), '..', name))
   if (existsSync(archive)) return archive
-  execFileSync('micromamba', ['create', '-q', '-y', '-p', folder, '-c', 'conda-forge', 'nodejs=22.12.0'])
+  execFileSync('micromamba', ['create', '-q', '-y', '-p', folder, '-c', 'conda-forge', 'nodejs=22.17.0'])
   execFileSync(
     'sh',
     ['-c', 'tar -I "gzip -1" -cf part node/bin/node node/lib/*.so* && mv part node.tar.gz'],
@@ -25,7 +25,7 @@ test.skipIf(!hasMicromamba)(
   { timeout: 900_000 },
   async ({ lab, vm }) => {
     await lab.call('nodes.add', { target: vm.target, fingerprint: vm.fingerprint, dedicated: true })
-    await lab.call('computer.move', { node: 'vm', runtime: oldestRuntime() })
+    await lab.call('computer.move', { node: 'vm', runtime: plainRuntime() })
     expect((await lab.call('computer.status')).remote.station.startsBy).toBe('systemd')
     const { pid } = await lab.call('lab.status')
     await lab.killController()

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Command } from 'commander'
 import { inWords } from '../../contract/words'
 import { notice, Refusal } from '../../model/notices'
-import { compareVersions, OLDEST_RUNTIME } from '../../model/station'
+import { canLoadDatabase } from '../../model/station'
 import type { Outcome, Transport } from '../../contract/api'
 import { EXIT, runsWithController } from '../run'
 
@@ -15,7 +15,6 @@ const STATUS_DEADLINE_MS = 10_000
 /** Outside Electron, its package exports the path of its program. */
 const electronProgram = (): string => createRequire(__filename)('electron') as string
 
-const canLoadDatabase = (): boolean => compareVersions(process.versions.node, OLDEST_RUNTIME) >= 0
 const serveEntry = (): string => join(__dirname, 'serve.cjs')
 const asNode = () => ({ ...process.env, ELECTRON_RUN_AS_NODE: '1' })
 
@@ -27,7 +26,7 @@ export const unattended: Transport = {
       import('node:util'),
     ])
     const { stdout } = await promisify(execFile)(
-      canLoadDatabase() ? process.execPath : electronProgram(),
+      canLoadDatabase(process.versions.napi) ? process.execPath : electronProgram(),
       [serveEntry(), '--answer', JSON.stringify({ method, input })],
       { env: asNode(), maxBuffer: Infinity },
     )
@@ -55,7 +54,7 @@ async function serve(): Promise<void> {
   const entry = serveEntry()
   // Node.js undoes nohup's setting, so output that goes elsewhere than the terminal is taken to mean it.
   if (!process.stdout.isTTY) process.on('SIGHUP', () => {})
-  if (canLoadDatabase()) {
+  if (canLoadDatabase(process.versions.napi)) {
     createRequire(__filename)(entry)
     return
   }

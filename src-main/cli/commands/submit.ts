@@ -87,10 +87,16 @@ export function addSubmitCommands(program: Command): void {
   const edit = withJobOptions(program.command('edit').argument('<id>', 'a job', wholeNumber))
     .description('change a job that has not started; it keeps its place in line')
     .option('--unset <options>', 'take these away, like time,node', fieldsNamed)
+    .option('--as-me', 'agree that a member’s job runs under your account once you change what it runs')
     .hook('preAction', (self) => checkWhatToRun(self, self.args.slice(1), false))
   runsWithController(
     edit,
-    async (client, id: number, argv: string[], options: JobOptions & { unset?: string[] }) => {
+    async (
+      client,
+      id: number,
+      argv: string[],
+      options: JobOptions & { unset?: string[]; asMe?: boolean },
+    ) => {
       const { upload: kept, ...base } = await client.call('jobs.describe', { id })
       for (const field of options.unset ?? [])
         for (const work of [base, ...(base.stages ?? [])]) Reflect.deleteProperty(work, field)
@@ -108,7 +114,7 @@ export function addSubmitCommands(program: Command): void {
           : job.workdir || options.unset?.includes('folder')
             ? undefined
             : kept
-      await client.call('jobs.edit', { id, job: { ...job, upload } })
+      await client.call('jobs.edit', { id, job: { ...job, upload }, asMe: options.asMe })
       return { json: { id, notices: tell(described.notices) }, text: '' }
     },
   )

@@ -4,13 +4,8 @@ import type { Handlers } from '../call'
 import type { Lab } from '../lab'
 import { check, offer, shareAccount, show, withdraw } from './requests'
 
-/** Cancels all that runs as the member, even for others. Each node is told once its tasks have ended. */
-export function withdrawEverywhere({ fleet, jobs, attempts, withdrawals }: Lab, { id }: Member): void {
-  for (const job of [...jobs.live.values()]) {
-    if (job.record.spec.author !== id || job.record.cancelRequested || !jobs.isLive(job)) continue
-    job.record.cancelRequested = true
-    attempts.cancel(job)
-  }
+/** Each node is told once the member's tasks there have ended. */
+export function withdrawEverywhere({ fleet, withdrawals }: Lab, { id }: Member): void {
   for (const account of fleet.all().flatMap(({ accounts }) => accounts.enrolledAs(id) ?? []))
     void withdrawals.begin(account)
 }

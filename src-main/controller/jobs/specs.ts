@@ -46,12 +46,9 @@ export function stageFrom(work: Work, shared: Shared, first: number): NewStage {
   return { first, count: sizeOf(sweep), spec, rows: table?.rows ?? [] }
 }
 
-export function stagesFrom(
-  input: Submission,
-  origin: Pick<JobSpec, 'upload' | 'author'>,
-): [NewStage, ...NewStage[]] {
+export function stagesFrom(input: Submission, upload: JobSpec['upload']): [NewStage, ...NewStage[]] {
   const { stages = [], driver, startAt } = input
-  const shared = { ...origin, startAt, after: input.after?.length ? input.after : undefined }
+  const shared = { upload, startAt, after: input.after?.length ? input.after : undefined }
   if (driver && (input.sweep || stages.length > 0)) throw new Refusal('driverIsOneTask', {}, 'driver')
   if (stages.length === 0)
     return [stageFrom(input, { ...shared, ...(driver && { driver, stage: DRIVER_STAGE }) }, 0)]

@@ -1,3 +1,4 @@
+import type { ValidInput } from '../../contract/inputs'
 import type { Submission } from '../../contract/submission'
 import { defaultJobName } from '../../model/command'
 import { requirementsOf, UNSTARTED, type Job, type JobSpec, type Placement } from '../../model/job'
@@ -8,7 +9,7 @@ import { checkMaySubmit } from '../access'
 import type { Call } from '../call'
 import type { Lab } from '../lab'
 import { listEnvironments } from '../nodes/environments'
-import { authorIdOf } from './authors'
+import { authorIdOf, authorName } from './authors'
 import { expectedOf } from './expected'
 import type { LiveJob } from './live-job'
 import { plainDemand } from './offers'
@@ -39,21 +40,37 @@ export function checkPlacement({ fleet }: Lab, placement: Placement): void {
   }
 }
 
-/** The job as it would be accepted now, in place of the one that it `replaces`. */
-function admitted(
-  { lab, caller }: Call,
-  input: Submission,
-  replaces?: Job,
-): { job: Job; stages: NewStage[] } {
+/** The job that a submission is made from. With `asMe`, an admin has agreed to run what they have changed in it. */
+interface Origin {
+  job: Job
+  isReplaced: boolean
+  asMe?: boolean
+}
+
+/** An admin who only gives a member's job more memory, or runs it again, must not end up running its code. */
+function authorOf({ lab, caller }: Call, stages: NewStage[], origin: Origin | undefined): string | undefined {
+  const own = authorIdOf(lab, caller)
+  if (!origin || !caller.admin) return own
+  const { job, asMe } = origin
+  const { author } = job.spec
+  if (runsTheSame(lab.jobs.outlineOf(job), stages)) return author
+  if (author !== undefined && author !== own && !asMe)
+    throw new Refusal('wouldRunAsYou', { member: authorName(lab, job.spec) })
+  return own
+}
+
+/** The job as it would be accepted now. */
+function admitted(call: Call, input: Submission, origin?: Origin): { job: Job; stages: NewStage[] } {
+  const { lab, caller } = call
+  const replaces = origin?.isReplaced ? origin.job : undefined
   const { context } = lab
   const { plan, queues } = context.scheduler.ledger
   const archive = input.upload && context.store.archives.find(input.upload.id)
   if (input.upload && !archive) throw new Refusal('uploadGone', {}, 'folder')
   const upload = archive && { ...archive, folder: input.upload?.folder ?? '' }
-  const stages = stagesFrom(input, { upload, author: authorIdOf(lab, caller) })
-  // An admin who only gives a job more memory must not end up running it.
-  if (replaces && caller.admin && runsTheSame(lab.jobs.outlineOf(replaces), stages))
-    for (const stage of stages) stage.spec.author = replaces.spec.author
+  const stages = stagesFrom(input, upload)
+  const author = authorOf(call, stages, origin)
+  for (const stage of stages) stage.spec.author = author
   const [{ spec }] = stages
   const { priority = 0, held = false } = input
   const member = lab.members.named(input.member ?? replaces?.member ?? caller.name)
@@ -123,12 +140,16 @@ function saveStages({ context: { store } }: Lab, job: Job, stages: NewStage[]): 
   }
 }
 
-export function submit(call: Call, input: Submission): { id: number } | Promise<{ id: number }> {
+export function submit(
+  call: Call,
+  input: Submission,
+  origin?: Origin,
+): { id: number } | Promise<{ id: number }> {
   const { lab, caller, audit } = call
   lab.context.store.checkRoom()
   return whenAdmitted(
     call,
-    () => admitted(call, input),
+    () => admitted(call, input, origin),
     (job, stages) => {
       const record = lab.context.store.jobs.insert(job)
       saveStages(lab, record, stages)
@@ -153,7 +174,11 @@ export function describe({ jobs }: Lab, id: number): Submission {
 }
 
 export const runAgain = (call: Call, id: number) =>
-  submit(call, { ...describe(call.lab, id), after: undefined, startAt: undefined, held: undefined })
+  submit(
+    call,
+    { ...describe(call.lab, id), after: undefined, startAt: undefined, held: undefined },
+    { job: call.lab.jobs.record(id), isReplaced: false },
+  )
 
 export function unfinished({ lab }: Call, id: number): LiveJob {
   const job = lab.jobs.live.get(id)
@@ -162,13 +187,13 @@ export function unfinished({ lab }: Call, id: number): LiveJob {
 }
 
 /** The job keeps its id and its place in line. */
-export function edit(call: Call, id: number, input: Submission): void | Promise<void> {
+export function edit(call: Call, { id, job: input, asMe }: ValidInput<'jobs.edit'>): void | Promise<void> {
   const { lab, caller, audit } = call
   const { store } = lab.context
   const admit = () => {
     const { record } = unfinished(call, id)
     if (store.attempts.nodeNamesOf(id).length > 0) throw new Refusal('hasStarted', { id })
-    const result = admitted(call, input, record)
+    const result = admitted(call, input, { job: record, isReplaced: true, asMe })
     lab.jobs.dependencies.checkNoCycle(result.job)
     return result
   }

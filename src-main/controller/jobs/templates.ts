@@ -23,6 +23,7 @@ export function saveTemplate(
   if (names.includes(name) && !replace) throw new Refusal('nameTaken', { name }, 'name')
   if (!names.includes(name) && names.length >= MOST_TEMPLATES)
     throw new Refusal('tooManyTemplates', { most: MOST_TEMPLATES })
+  store.checkRoom()
   store.templates.save(caller.name, name, { ...job, after: undefined, startAt: undefined })
   changes.note('templates')
 }

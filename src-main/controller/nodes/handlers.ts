@@ -1,7 +1,8 @@
 import type { nodeInputs } from '../../contract/nodes'
 import { nodePath, offerOf } from '../../model/node'
-import { notice } from '../../model/notices'
+import { notice, Refusal } from '../../model/notices'
 import type { Handlers } from '../call'
+import { authorIdOf } from '../jobs/authors'
 import { ownerIn } from '../people'
 import { stopStrays } from '../recovery/requests'
 import { nodeDetail, nodeView } from '../views/nodes'
@@ -60,9 +61,13 @@ export const nodeHandlers: Pick<Handlers, keyof typeof nodeInputs> = {
     )
     return removal
   },
-  async 'nodes.folders'({ name, path }, { lab }) {
-    const node = lab.fleet.named(name)
-    return (await node.connected()).listFolders(nodePath(path, node.record.home))
+  async 'nodes.folders'({ name, path }, { lab, caller }) {
+    const [node, author] = [lab.fleet.named(name), authorIdOf(lab, caller)]
+    // Whether its account may be shared is known only once it is connected.
+    if (node.accounts.for(author)) await node.connected()
+    const account = node.accounts.for(author)
+    if (!account) throw new Refusal('notEnrolledThere', { node: name })
+    return (await account.connected()).listFolders(nodePath(path, account.home))
   },
   'nodes.checkLogout': ({ name }, call) => checkLogout(call, name),
   'nodes.sshHosts': ({ sshConfig }, { lab }) => lab.onboarding.configuredHosts(sshConfig),

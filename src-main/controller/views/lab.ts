@@ -29,6 +29,7 @@ export function labState({ context, fleet, jobs, members }: Lab): Omit<LabStatus
   const isBlocked = ({ problem }: LiveNode) => problem?.code === 'localNetworkBlocked'
   return {
     version,
+    now: context.clock.now(),
     pid: context.host.pid,
     dataFolder: context.host.dataFolder,
     nodes: nodes.length,

@@ -117,7 +117,7 @@ export function nodeDetail({ lab, caller }: Call, node: LiveNode): NodeDetail {
       member: authorName(lab, { author: member }),
       account: user,
       isLeaving: enrolment.isLeaving === true,
-      problem: trouble,
+      problem: caller.admin || caller.id === member ? trouble : null,
     })),
     protections: node.reading ? protectionsOf(node.record, node.reading.abilities) : [],
     hasOutputs: lab.context.store.attempts.hasAnyOn(node.record.id),

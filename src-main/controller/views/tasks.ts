@@ -21,7 +21,7 @@ export function discreetly<N extends Notice>(
   said: N | null,
   isInsider: boolean,
 ): N | Notice<'forInsiders'> | null {
-  const tells = ['noFolder', 'lookingFor', 'noNodeHasItYet', 'inputsDelayed', 'inputsLost']
+  const tells = ['noFolder', 'lookingFor', 'noNodeHasItYet', 'inputsDelayed', 'inputsLost', 'accountFailing']
   return said && !isInsider && tells.includes(said.code) ? notice('forInsiders', {}) : said
 }
 

@@ -6,7 +6,7 @@ import { pack } from 'tar-stream'
 import { resultOf, type Outcome } from '../../contract/api'
 import { Refusal } from '../../model/notices'
 import { PARCEL_BYTES } from '../../model/parcels'
-import { compareVersions, OLDEST_RUNTIME, type Starter, type StationTasks } from '../../model/station'
+import { canLoadDatabase, type Starter, type StationTasks } from '../../model/station'
 import { AgentFiles } from '../agent/agent-files'
 import { BulkChannel } from '../agent/bulk-channel'
 import { BulkPool } from '../agent/bulk-pool'
@@ -80,10 +80,11 @@ export class Site {
 
   /** What is wrong with that Node.js, if anything. */
   async faultOf(runtime: string): Promise<string | undefined> {
-    const output = await this.pool.use((channel) => channel.text('feed', '', runtime, '--version'))
-    const [, version] = /^v(\d+\.\d+\.\d+)$/m.exec(output) ?? []
+    const question = `process.version + ' ' + process.versions.napi`
+    const output = await this.pool.use((channel) => channel.text('feed', '', runtime, '-p', question))
+    const [, version, nodeApi] = /^v(\d+\.\d+\.\d+) (\w+)$/m.exec(output) ?? []
     if (!version) return lastLine(output) || 'it printed no version'
-    return compareVersions(version, OLDEST_RUNTIME) < 0 ? `it is version ${version}` : undefined
+    return canLoadDatabase(nodeApi) ? undefined : `it is version ${version}`
   }
 
   /** Returns the path of its program. */

@@ -171,6 +171,7 @@ export class Computer {
         ? {
             address: `${current.ssh.user}@${labelOf(current.ssh)}`,
             problem: this.remote?.problem ?? null,
+            needsPerson: this.remote?.needsPerson ?? false,
             station: stations?.view() ?? null,
           }
         : null,

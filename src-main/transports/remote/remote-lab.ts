@@ -103,7 +103,7 @@ export class RemoteLab {
     this.hangUp()
   }
 
-  private get needsPerson(): boolean {
+  get needsPerson(): boolean {
     const { problem } = this
     return (
       problem?.code === 'controllerAway' &&

@@ -22,6 +22,9 @@ export const enrolmentNotices = (
     `It runs under ${member}’s own account, which takes no work on ${node}. ${say(why)}`,
   needsNoEnrolment: () =>
     'Your jobs run under the accounts that the nodes were added with, so you need not enrol.',
+  notEnrolledThere: ({ node }) => `You are not enrolled on ${node}.`,
+  wouldRunAsYou: ({ member }) =>
+    `This changes the command, environment or files that ${member} gave, so all of it would run under your account. Read it, and then agree to that (--as-me).`,
   takesNoEnrolments: ({ node }) => `${node} is not reached over SSH, so nobody can enrol on it.`,
   badAccountName: ({ text }) =>
     `"${text}" is no user name that Labyard can use. It takes letters, digits and _ . @ -`,

@@ -1,10 +1,5 @@
 import type { Notice } from '../../../model/notices'
-import {
-  OLDEST_RUNTIME,
-  type MoveStep,
-  type StationAuditEntries,
-  type StationNotices,
-} from '../../../model/station'
+import { type MoveStep, type StationAuditEntries, type StationNotices } from '../../../model/station'
 import type { Words } from '../catalogue'
 
 const MOST_EXPLAINED = 5
@@ -48,7 +43,7 @@ export const stationNotices = (say: (notice: Notice) => string): Words<StationNo
   runtimeChecksum: ({ file }) =>
     `The download of ${file} does not match its published checksum, so it was thrown away.`,
   runtimeUnfit: ({ detail }) =>
-    `That Node.js does not work on the node (${detail}). Choose an archive of version ${OLDEST_RUNTIME} or later that was built for it.`,
+    `That Node.js does not work on the node (${detail}). Choose an archive of version 22.14 or later that was built for it.`,
   stationFailed: ({ detail }) => `The controller’s machine reported: ${detail}`,
   outOfStationsReach: ({ station, nodes }) =>
     [
