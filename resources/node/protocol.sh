@@ -30,6 +30,8 @@ serve() {
     set +f
     "on_$request" "$@" </dev/null 2>&1
     printf '\n%s %s\n' "$nonce" "$?"
+    # What is left of their content after a failure must not be taken for requests.
+    case $request in receive | unpack) exit ;; esac
   done
   exit
 }

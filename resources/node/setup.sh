@@ -50,6 +50,8 @@ on_set_keys() (
   umask 077
   mark=$1 && shift
   mkdir -p "$HOME/.ssh" && keys=$(readlink -f "$HOME/.ssh/authorized_keys") && true >>"$keys" || exit
+  # The controller and the admin's computer may both be at it. Not every disk has locks.
+  exec 8<"$HOME/.ssh" && timeout 10 flock 8 2>/dev/null
   copy=$keys.labyard.$$
   # Status 1 means only that no line is left.
   cp -p "$keys" "$copy" && { grep -av " labyard-$mark\$" "$keys" || [ $? -eq 1 ]; } >"$copy" &&

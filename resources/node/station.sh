@@ -5,7 +5,8 @@ on_inspect() (
   exec 2>/dev/null
   echo "processor $(uname -m)"
   command -v flock >/dev/null || echo "missing flock"
-  runtime=$(command -v node) && echo "runtime $runtime"
+  # Version managers put a link on the PATH that lasts only as long as the login.
+  runtime=$(command -v node) && echo "runtime $(readlink -f "$runtime")"
   folder=$1
   until [ -e "${folder:=/}" ]; do folder=${folder%/*}; done
   echo "disk $(stat -f -c %T "$folder")"

@@ -10,7 +10,10 @@ import { fail, serveFolder } from './serving'
 /** Moving a controller needs one, for as long as that takes. */
 async function answerHosted(method: string, input: unknown): Promise<unknown> {
   const hosted = await hostController(dataFolder(), fail)
-  const outcome = await hosted.controller.openSession({ kind: 'owner' }).request(method, input)
+  const session = hosted.controller.openSession({ kind: 'owner' })
+  // Only a call shows whether a controller elsewhere answers.
+  if (method === 'computer.status') await session.request('lab.status', {})
+  const outcome = await session.request(method, input)
   hosted.stop()
   return resultOf(outcome)
 }

@@ -3,6 +3,7 @@ type None = Record<string, never>
 export interface MemberNotices {
   unknownKey: None
   ownerOnly: None
+  tooManyValues: { most: number }
   notAPublicKey: { text: string }
   privateKeyGiven: None
   certificateGiven: None

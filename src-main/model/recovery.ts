@@ -28,6 +28,7 @@ type None = Record<string, never>
 export interface RecoveryWaits {
   recovering: { nodes: string[] }
   askingNodes: None
+  keyWithdrawn: { node: string }
   memberUnconfirmed: { name: string }
 }
 

@@ -71,6 +71,8 @@ type None = Record<string, never>
 export interface StationNotices {
   controllerAway: { host: string; why: Notice }
   controllerDown: None
+  linkBroke: None
+  notJoined: None
   notALab: { host: string; output: string }
   alreadyRemote: { host: string }
   notRemote: None

@@ -100,6 +100,13 @@ export class AttemptTable {
     return this.connection.all('SELECT 1 FROM attempts WHERE nodeId = ? LIMIT 1', nodeId).length > 0
   }
 
+  /** Members' tasks that have not ended, under the node's own account. */
+  hasGuestsOn(nodeId: string): boolean {
+    const sql = `SELECT 1 FROM attempts JOIN jobs ON jobs.id = jobId
+      WHERE nodeId = ? AND cause IS NULL AND account IS NULL AND spec ->> '$.author' IS NOT NULL LIMIT 1`
+    return this.connection.all(sql, nodeId).length > 0
+  }
+
   wasLost(nodeId: string, attemptId: string): boolean {
     const sql = `SELECT 1 FROM attempts WHERE nodeId = ? AND cause = 'lost' AND id = ?`
     return this.connection.all(sql, nodeId, attemptId).length > 0

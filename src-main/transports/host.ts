@@ -4,6 +4,7 @@ import { relative } from 'node:path'
 import { version } from '../../package.json'
 import { Controller } from '../controller/controller'
 import type { Clock } from '../model/clock'
+import type { LabNode } from '../model/node'
 import { problemOf, Refusal, type Problem } from '../model/notices'
 import { stationPaths, type Station } from '../model/station'
 import { AgentConnector } from '../nodes/agent-connector'
@@ -119,7 +120,14 @@ class Host implements HostedController {
     const { keeper, connector } = this
     const remotes = new Remotes(this.dataFolder)
     const switchOver = (work: () => Promise<void>) => this.switchOver(work)
-    const base = { keeper, connector, remotes, switchOver, nodes: () => this.running?.store.nodes() ?? [] }
+    const base = {
+      keeper,
+      connector,
+      remotes,
+      switchOver,
+      nodes: () => this.running?.store.nodes() ?? [],
+      hasGuests: ({ id }: LabNode) => this.running?.store.attempts.hasGuestsOn(id) ?? false,
+    }
     const stations = new Stations(base, this.clock, () => computer.announce(['computer']))
     const computer: Computer = new Computer(this.board, remotes, connector.logins, { stations, switchOver })
     return { computer, stations }

@@ -99,6 +99,7 @@ function close(): void {
       </template>
     </ActionForm>
     <QuestionDialog
+      installs-no-key
       v-if="conversation.question"
       :key="JSON.stringify(conversation.question)"
       :question="conversation.question"

@@ -128,6 +128,7 @@ export default {
     prompt: 'The server asks',
     notKept:
       'Used to install Labyard’s own key. Where that cannot work, it stays in memory until Labyard quits.',
+    inMemory: 'It stays in memory until Labyard quits.',
     usedOnce: 'Sent once, and not kept.',
     share: 'Use it for the other machines too',
     shareHint: 'Only after it has worked on this one.',

@@ -51,7 +51,7 @@ export default {
       lead: 'Do this only if {node} will not be back soon. The controller then runs on this computer again.',
       backup: 'The lab goes back to this computer’s backup, which is {age} old ({time}).',
       noBackup: 'This computer has no backup from there yet.',
-      dropped: 'Jobs that were submitted since are dropped, and so are later changes.',
+      dropped: 'Jobs that were submitted since are dropped, and so are later changes, such as enrolments.',
       held: 'Unfinished jobs are held until the nodes have said what they ran.',
       members: 'You must confirm each member again.',
       fenced: 'If the controller on {node} comes back, it stands down.',

@@ -11,6 +11,8 @@ const { question, more = [] } = defineProps<{
   question: Question
   more?: Question[]
   isOneOfMany?: boolean
+  /** The login is not one with which a node is added. */
+  installsNoKey?: boolean
 }>()
 defineEmits<{ answer: [answer: string | null, choices?: Choices]; stop: [] }>()
 const secret = ref('')
@@ -54,7 +56,7 @@ const confirm = computed(() => ['logIn', 'trust'][keys.value.length] ?? 'trustAl
           name="secret"
           type="password"
           :label="t('question', { question })"
-          :hint="t('questions.notKept')"
+          :hint="t(installsNoKey ? 'questions.inMemory' : 'questions.notKept')"
         />
         <CheckField
           v-if="question.kind === 'password' && question.canShare"

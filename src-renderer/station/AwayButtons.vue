@@ -30,6 +30,7 @@ const logIn = () => lab.call('computer.reconnect', conversation.input)
       @close="isTakingOver = false"
     />
     <QuestionDialog
+      installs-no-key
       v-if="conversation.question"
       :question="conversation.question"
       @answer="conversation.answer"

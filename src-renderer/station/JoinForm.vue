@@ -35,6 +35,7 @@ const join = () =>
       <KeyFileField v-model="typed.keyFile" />
     </details>
     <QuestionDialog
+      installs-no-key
       v-if="conversation.question"
       :question="conversation.question"
       @answer="conversation.answer"

@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, test as plainTest, onTestFinished } from 'vitest'
 import { connectionOver } from '../../src-main/transports/socket-client'
 import { gate, TestLab } from '../lab/lab'
 import { hasAccounts, PASSWORD } from '../lab/machine'
+import { publicKeyOf } from '../lab/members'
 import {
   controllersOn,
   giveNode,
@@ -18,6 +19,21 @@ import { refusal, test } from './fixtures'
 
 const keysOn = (machine) => machine.read('.ssh/authorized_keys').match(/AAAA\S+/g)
 const tableOn = (machine) => readdirSync(join(machine.folder, 'cron', 'crontabs'))
+
+/** Calls the controller there, whatever the laptop thinks of it. */
+const askerOn = (machine) => async (method, input) => {
+  const client = connectionOver(connect(machine.path(`${stationsOn(machine)[0]}/data/run/socket`)))
+  return client.call(method, input).finally(client.close)
+}
+
+async function takeOverFrom(lab, hub) {
+  await lab.call('backups.make')
+  await hub.cutPower()
+  await lab.call('lab.status').catch(() => {})
+  await lab.call('computer.takeOver')
+  await lab.call('nodes.declareLost', { name: 'hub' })
+  await expect.poll(async () => (await lab.call('lab.status')).recovery).toBe(null)
+}
 
 describe.skipIf(!hasAccounts)('a controller on a node', () => {
   test('takes the lab along, goes on without the laptop, and comes back whole', async ({ lab }) => {
@@ -61,6 +77,9 @@ describe.skipIf(!hasAccounts)('a controller on a node', () => {
     await lab.call('nodes.reconnect', { name: 'late' })
     await lab.killController()
 
+    // A command that has a connection of its own must not start the controller again.
+    const watching = lab.spawn('alerts', 'watch')
+    lab.cleanups.push(() => watching.kill())
     expect(await lab.json('controller', 'take-back')).toMatchObject({ remote: null, leftovers: [] })
     await lab.serve()
     await lab.call('jobs.release', { ids: [held] })
@@ -152,6 +171,20 @@ describe.skipIf(!hasAccounts)('a controller on a node', () => {
     await lab.serve()
     desk.write('go', '')
     expect([(await lab.ended(id)).state, desk.read('runs')]).toEqual(['succeeded', 'began\n'])
+
+    // Its Node.js is uninstalled, and the account gets another.
+    await lab.killController()
+    const folder = hub.path(stationsOn(hub)[0])
+    rmSync(
+      join(
+        folder,
+        readdirSync(folder).find((name) => name.startsWith('runtime-')),
+      ),
+      { recursive: true },
+    )
+    giveNode(hub)
+    await lab.serve()
+    expect((await lab.job(id)).state).toBe('succeeded')
   })
 
   test('is taken over when its machine dies, and stands down when that returns', async ({ lab }) => {
@@ -184,11 +217,7 @@ describe.skipIf(!hasAccounts)('a controller on a node', () => {
     await lab.killController()
     desk.cable.unplug()
     await hub.boot()
-    const [station] = stationsOn(hub)
-    const askOld = async (method, input) => {
-      const client = connectionOver(connect(hub.path(`${station}/data/run/socket`)))
-      return client.call(method, input).finally(client.close)
-    }
+    const [[station], askOld] = [stationsOn(hub), askerOn(hub)]
     await expect.poll(async () => (await askOld('jobs.show', { id: 1 })).state).toBe('failed')
     expect((await askOld('jobs.show', { id: third })).waiting).toMatchObject({ code: 'askingNodes' })
     desk.cable.plugIn()
@@ -205,5 +234,38 @@ describe.skipIf(!hasAccounts)('a controller on a node', () => {
       undefined,
     ])
     await expect.poll(() => keysOn(desk)).toHaveLength(2)
+  })
+
+  test('starts nothing when it returns to a lab that has moved on to another node', async ({ lab }) => {
+    await lab.node('two', { machine: STATION_MACHINE })
+    const hub = await moveToStation(lab)
+    const id = await lab.submit('echo ran >>~/runs', { held: true })
+    await takeOverFrom(lab, hub)
+    await lab.call('computer.move', { node: 'two', runtime: runtimeArchive(lab) })
+    await lab.call('jobs.release', { ids: [id] })
+    await lab.ended(id)
+    await lab.killController()
+
+    await hub.boot()
+    const askOld = askerOn(hub)
+    await expect.poll(async () => (await askOld('jobs.show', { id })).waiting?.code).toBe('keyWithdrawn')
+    await askOld('jobs.release', { ids: [id] })
+    await expect.poll(async () => (await askOld('lab.status', {})).readyNodes).toBe(1)
+    expect([(await askOld('jobs.show', { id })).state, hub.read('runs')]).toEqual(['waiting', undefined])
+  })
+
+  test('lets members in after a takeover, although its home still has the dead one’s entries', async ({
+    lab,
+  }) => {
+    await lab.call('members.add', { name: 'ada', keys: publicKeyOf('ada') })
+    const hub = await moveToStation(lab)
+    await lab.node('two', { machine: { ...STATION_MACHINE, homeOf: hub } })
+    await takeOverFrom(lab, hub)
+    await lab.call('computer.move', { node: 'two', runtime: runtimeArchive(lab) })
+    const { folder } = (await lab.call('computer.status')).remote.station
+    await expect.poll(() => hub.read('.ssh/authorized_keys').match(/\S+(?=\/run gate)/g)).toEqual([folder])
+
+    await lab.call('nodes.remove', { name: 'hub' })
+    expect((await lab.call('computer.status')).leftovers).toEqual([])
   })
 })

@@ -156,3 +156,16 @@ test('uploads make room from the member’s own spare snapshots, and are refused
   await bo.call('transfers.end', { transfer })
   await expect.poll(() => outcome(begin(bo, GiB))).toBe('ok')
 })
+
+test('a request of a million wrong values is refused before they are looked at, and a long table is not', async () => {
+  const { connect } = await openLab()
+  const bo = await connect('bo')
+  const wrong = Array(1_000_000).fill(0)
+  for (const [method, input] of [
+    ['jobs.list', { states: wrong }],
+    ['jobs.check', { ...JOB, sweep: { table: { columns: ['a'], rows: [wrong] } } }],
+  ])
+    expect(await outcome(bo.call(method, input))).toBe('tooManyValues')
+  const table = { columns: ['a', 'b', 'c'], rows: Array(100_000).fill(['1', '2', '3']) }
+  expect(await outcome(bo.call('jobs.check', { ...JOB, sweep: { table } }))).toBe('ok')
+})

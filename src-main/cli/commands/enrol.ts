@@ -65,6 +65,8 @@ async function printOffer(client: Client, wish: Wish): Promise<Output> {
 }
 
 async function enrol(client: Client, wish: Wish, options: Options): Promise<Output> {
+  // What is wrong with the wish is told before anyone is asked to agree.
+  if (!options.check) await client.call('enrolment.offer', wish)
   const { owner } = await client.call('enrolment.show', {})
   console.error(printable(enrolmentStatement(owner)))
   if (options.check) return resultOf(await client.call('enrolment.check', wish))

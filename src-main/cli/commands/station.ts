@@ -46,13 +46,17 @@ function runsOn<Args extends unknown[]>(
 
 function linesOf({ remote, leftovers }: ComputerStatus): string[] {
   const left = leftovers.map((name) => `A former controller has yet to be cleared from ${name}.`)
-  if (!remote) return ['The controller runs on this computer.', ...left]
-  const { address, station } = remote
+  if (!remote) return ['The controller runs on this computer, so members cannot connect.', ...left]
+  const { address, station, problem } = remote
   if (!station) return [`This computer is a member’s, in the lab at ${address}.`]
   const { node, folder, startsBy, backup, backupProblem, upgrade } = station
   return [
-    `The controller runs on ${node} (${address}), in ${folder}, and ${startsBy} starts it.`,
-    ...(backup ? [`This computer’s newest backup: ${ageInWords(backup, Date.now())}.`] : []),
+    `The controller is kept on ${node}, in ${folder}, and ${startsBy} starts it.`,
+    `Members connect with "labyard join ${address}".`,
+    ...(problem && problem.code !== 'connecting'
+      ? [inWords(problem), 'If its machine has died, run "labyard controller take-over".']
+      : []),
+    ...(backup ? [`This computer’s newest backup: ${ageInWords(backup, Date.now())} old.`] : []),
     ...(backupProblem ? [inWords(backupProblem)] : []),
     ...(upgrade ? ['This app is newer. Run "labyard controller upgrade".'] : []),
     ...left,
@@ -82,7 +86,7 @@ async function takeOver(client: Client, { yes }: { yes?: boolean }): Promise<Out
   const backup = (await client.call('computer.status', {})).remote?.station?.backup
   if (backup) {
     console.error(
-      `The lab goes back to this computer’s newest backup (${ageInWords(backup, Date.now())}). Jobs that were submitted since are dropped.`,
+      `The lab goes back to this computer’s newest backup, which is ${ageInWords(backup, Date.now())} old. Later jobs, members and enrolments are dropped.`,
     )
     if (!yes && !(isAtTerminal() && (await confirm('Take it over?').catch(() => false))))
       throw new Refusal('restoreUnconfirmed', {})

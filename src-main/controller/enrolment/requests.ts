@@ -52,6 +52,8 @@ export function offer(call: Call, wish: Wish): EnrolmentOffer {
   const keys = connector.publicKeys()
   const offers = chosen.map(({ record: { id, name, ssh } }) => {
     if (!ssh) throw new Refusal('takesNoEnrolments', { node: name }, 'nodes')
+    if (name === host.station?.node && wish.account === ssh.user)
+      throw new Refusal('accountNotOwn', { account: wish.account, node: name }, 'account')
     const mark = keysMark(id, { member: call.caller.id })
     const lines = loginLines(keys, mark)
     // The controller may reach its own machine by an address that means nothing elsewhere.

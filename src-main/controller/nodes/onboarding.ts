@@ -42,6 +42,7 @@ export class Onboarding {
       ...{ cpuMilli, memoryMiB, folder, dedicated, ...checkedPlace(input) },
       ...{ reserveCpuMilli, reserveMemoryMiB, diskRate, networkRate, pinning, owner, workingHours },
     }
+    if (this.context.host.station && target === null) throw new Refusal('laptopOutOfReach', {})
     const name = input.name === undefined ? undefined : checkedName(input.name)
     if (name && this.isTaken(name)) throw new Refusal('nameTaken', { name }, 'name')
 

@@ -25,9 +25,15 @@ export function takeOver({ lab, audit }: Call): void {
 export async function stopStrays({ lab, audit }: Call, name: string): Promise<void> {
   const node = lab.fleet.named(name)
   await node.connected()
-  const stops = node.accounts.all.flatMap(({ executor, strays }) =>
-    executor ? strays.map((id) => executor.stop(id, 'TERM', GRACE_SECONDS)) : [],
-  )
+  // The last reading may be from a hold, during which nothing counts as a stray.
+  const found = node.accounts.all.map(async (account) => {
+    const { executor } = account
+    if (!executor || lab.context.recovery.isHolding) return []
+    return (await lab.attempts.reconcile(account, executor)).map((id) => ({ id, executor }))
+  })
+  const stops = (await Promise.all(found))
+    .flat()
+    .map(({ id, executor }) => executor.stop(id, 'TERM', GRACE_SECONDS))
   await Promise.all(stops)
   if (stops.length > 0) audit(notice('straysStopped', { name, tasks: stops.length }))
 }

@@ -67,6 +67,10 @@ export class JumpHosts {
     for (const [account, { hop }] of this.open) if (hop.asks !== 'code') this.open.delete(account)
   }
 
+  close(): void {
+    for (const { connection } of this.open.values()) connection.close()
+  }
+
   private onOpened(account: string, gate: Gate): Gate {
     this.failures.clear(account)
     this.open.set(account, gate)

@@ -122,6 +122,11 @@ export class SshClient {
     }
   }
 
+  /** An idle connection to a jump host would keep a command from ending. */
+  close(): void {
+    this.jumpHosts.close()
+  }
+
   forgetFailures(): void {
     this.failures.forgetNetwork()
     this.jumpHosts.retire()

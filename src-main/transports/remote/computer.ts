@@ -16,8 +16,7 @@ import { asMembers, RemoteLab } from './remote-lab'
 import type { Remote, Remotes } from './remotes'
 import type { Stations } from './stations'
 
-/** A takeover should not have to do without these. */
-const WORTH_A_BACKUP = /^(nodes\.(add|remove|update|reconnect)|members\.(add|remove|update)|queues\.apply)/
+const ONLY_FOR_REMOTE = ['nodes.add', 'nodes.reconnect', 'nodes.sshHosts', 'nodes.retry', 'backups.make']
 
 /** What only a process that holds the data folder can do. */
 export interface Holder {
@@ -54,9 +53,21 @@ export class Computer {
   plugIn(): boolean {
     const { current } = this.remotes
     if (!current) return false
-    this.remote = new RemoteLab(current, this.logins.client, () => this.announce(['computer']), this.login)
+    const stations = current.station && this.holder?.stations
+    const hooks = {
+      onChange: () => this.announce(['computer']),
+      revive: stations && (() => stations.revive()),
+    }
+    this.remote = new RemoteLab(current, this.logins.client, hooks, this.login)
     this.login = undefined
     this.board.connect(this.remote)
+    // A takeover should not have to do without a new node, member or enrolment, whoever made it.
+    if (stations)
+      this.remote
+        .openSession()
+        .onEvent(
+          (event) => event.type === 'changed' && event.topics.includes('audit') && stations.backUpSoon(),
+        )
     return true
   }
 
@@ -97,13 +108,11 @@ export class Computer {
     const answer = <M extends Method>(answers: Answers<M>, name: M) =>
       outcomeOf(async () => await answers[name](validInput(name, input), visit))
     if (isComputerMethod(method)) return answer(this.own, method)
-    if (!this.remotes.current && !/^nodes\.(answer|abandon)$/.test(method))
-      return session.request(method, input)
-    const outcome = await (Object.hasOwn(this.partly, method)
+    const isPartlyOwn =
+      Object.hasOwn(this.partly, method) && (this.isRemote || !ONLY_FOR_REMOTE.includes(method))
+    return isPartlyOwn
       ? answer(this.partly, method as keyof Computer['partly'])
-      : session.request(method, input))
-    if (WORTH_A_BACKUP.test(method)) this.holder?.stations.backUpSoon()
-    return outcome
+      : session.request(method, input)
   }
 
   private readonly own: Answers<ComputerMethod> = {
@@ -122,13 +131,14 @@ export class Computer {
       visit.conversations.hold(input, (conversation) => enrol(visit, input, conversation)),
   }
 
-  /** The controller's methods that need something of this computer while it runs on another. */
+  /** The controller's methods that need something of this computer. */
   private readonly partly: Answers<
     | 'nodes.add'
     | 'nodes.reconnect'
     | 'nodes.sshHosts'
     | 'nodes.answer'
     | 'nodes.abandon'
+    | 'nodes.remove'
     | 'nodes.retry'
     | 'backups.make'
   > = {
@@ -145,6 +155,11 @@ export class Computer {
     'nodes.abandon': (input, { conversations, lab }) => {
       conversations.abandon(input.ticket)
       return lab.call('nodes.abandon', input).catch(() => {})
+    },
+    'nodes.remove': async (input, { lab }) => {
+      const removal = await lab.call('nodes.remove', input)
+      await this.holder?.stations.onNodeRemoved(input.name)
+      return removal
     },
     'nodes.retry': ({ hasSlept }, { lab }) => {
       this.logins.forgetFailures()
@@ -187,15 +202,16 @@ export class Computer {
     ask: Ask | undefined,
   ): Promise<{ member: string }> {
     const { current } = this.remotes
-    if (current) throw new Refusal('alreadyRemote', { host: titleOf(current.ssh) })
-    const own = this.holder && (await lab.call('lab.status', {}))
+    // A member may join again, as when the controller has moved.
+    if (current?.station) throw new Refusal('labNotEmpty', {})
+    const own = !current && this.holder && (await lab.call('lab.status', {}))
     if (own && (own.nodes > 0 || own.hasJobs)) throw new Refusal('labNotEmpty', {})
     const source = { target, port, sshConfig }
     const route = await resolveRoute(source)
     const { connection, ssh } = await byKey(titleOf(route.node.endpoint), ask, (asking) =>
       logIn(this.logins, route, source, { keyFile, fingerprint, ask: asking }),
     )
-    const trial = new RemoteLab({ ssh }, this.logins.client, () => {}, { ...connection, close() {} })
+    const trial = new RemoteLab({ ssh }, this.logins.client, {}, { ...connection, close() {} })
     try {
       const { you } = await clientOver(trial.openSession()).call('lab.status', {})
       await this.use({ ssh }, connection)
@@ -226,7 +242,7 @@ export class Computer {
 
   private leave(): Promise<void> {
     const { current } = this.remotes
-    if (!current) throw new Refusal('notRemote', {})
+    if (!current) throw new Refusal('notJoined', {})
     if (current.station) throw new Refusal('onlyMembersLeave', {})
     return this.use(undefined)
   }

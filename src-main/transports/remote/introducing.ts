@@ -7,7 +7,7 @@ import { labelOf, titleOf, type Introduction, type SshAddress } from '../../mode
 import { problemOf, Refusal } from '../../model/notices'
 import { hostsBeside, type Ask, type ConfiguredHost } from '../../model/onboarding'
 import { AgentChannel, withChannel } from '../../nodes/agent/channel'
-import { loginLines } from '../../nodes/authorized-keys'
+import { linesMarked, loginLines } from '../../nodes/authorized-keys'
 import type { Conversation } from '../../nodes/connector'
 import type { NodeLogins } from '../../nodes/node-logins'
 import { renewedRoute, resolveRoute, type Route } from '../../nodes/ssh/destination'
@@ -125,7 +125,7 @@ function oneAtATime(ask: Ask): Ask {
   }
 }
 
-/** Does what the pasted command does, and takes the lines out again wherever the controller refuses the account. */
+/** Does what the pasted command does, and undoes that wherever the controller refuses the account. */
 export async function enrol(
   { lab, logins }: Introducer,
   { account, nodes, folder, keyFile, sshConfig }: ValidInput<'computer.enrol'>,
@@ -158,8 +158,9 @@ export async function enrol(
     try {
       const channel = await AgentChannel.open(connection)
       const set = (wanted: string[]) => logins.authorizedKeys.set(channel, ssh.user, mark, wanted)
+      const before = await linesMarked(channel, mark)
       await set(lines)
-      opened.set(name, { undo: () => set([]), close: () => (channel.close(), connection.close()) })
+      opened.set(name, { undo: () => set(before), close: () => (channel.close(), connection.close()) })
     } catch (error) {
       connection.close()
       throw error

@@ -1,10 +1,13 @@
 import type { Client } from '../../contract/api'
 import type { ValidInput } from '../../contract/inputs'
+import { shutsOut } from '../../model/enrolment'
 import { needsCode, withOwnKey, type SshAddress } from '../../model/login'
 import { nodePath, type LabNode } from '../../model/node'
 import { notice, problemOf, Refusal, type Notice } from '../../model/notices'
-import type { MoveStep } from '../../model/station'
+import { membersMark, type MoveStep } from '../../model/station'
 import type { AgentConnector } from '../../nodes/agent-connector'
+import { withChannel } from '../../nodes/agent/channel'
+import { borrowed } from '../../nodes/agent/shell'
 import { fingerprintOf } from '../../nodes/ssh/host-keys'
 import { OwnKey } from '../../nodes/ssh/keys'
 import { Site } from '../../nodes/station/site'
@@ -13,7 +16,7 @@ import type { Keeper } from '../keeper'
 import type { Holder } from './computer'
 import { sendFiles, sendLab } from './copies'
 import { install, randomName } from './installing'
-import type { KnownStation, Remotes } from './remotes'
+import type { FormerStation, KnownStation, Remotes } from './remotes'
 
 const NODES_AT_ONCE = 16
 
@@ -24,6 +27,8 @@ export interface Base extends Pick<Holder, 'switchOver'> {
   remotes: Remotes
   /** Those of the controller here, while one runs. */
   nodes(): LabNode[]
+  /** Whether a member's task still runs under the node's own account. */
+  hasGuests(node: LabNode): boolean
 }
 
 type Remote = LabNode & { ssh: SshAddress }
@@ -43,7 +48,9 @@ export async function shareKeys(
         await connector.shareKeys(node)
         // A member who has shut Labyard out of their account must not keep the lab from moving.
         for (const enrolment of node.enrolments ?? [])
-          await connector.shareKeys(node, enrolment).catch(() => {})
+          await connector.shareKeys(node, enrolment).catch((error: unknown) => {
+            if (!shutsOut(problemOf(error))) throw error
+          })
       } catch (error) {
         failures.set(node.name, problemOf(error))
       }
@@ -56,6 +63,21 @@ export async function shareKeys(
 /** A former station keeps its way in until it has been cleared away, since that is how it learns to stand down. */
 export const peerKeysIn = ({ ways, former }: Remotes): string[] | undefined =>
   ways && former.flatMap(({ station }) => station.publicKey ?? [])
+
+const isShared = (base: Base, node: LabNode): boolean => node.sharedAccount === true || base.hasGuests(node)
+
+/** Takes these stations' entries for members out of the account that `site` is in. */
+export function shutMembersOut(
+  { connector }: Base,
+  site: Site,
+  user: string,
+  stations: FormerStation[],
+): Promise<void> {
+  return withChannel(borrowed(site.link), async (channel) => {
+    for (const { station } of stations)
+      await connector.logins.authorizedKeys.set(channel, user, membersMark(station), [])
+  })
+}
 
 function remoteNodes(nodes: LabNode[]): Remote[] {
   return nodes.map((node) => {
@@ -85,7 +107,7 @@ async function findWays(
   const reaches = nodes.map((node, at) => ({ node, name: node.name, ...found[at] }))
   refuseFor(reaches.flatMap((each) => ('why' in each ? { name: each.name, why: each.why } : [])))
   const reached = reaches.flatMap((each) => ('ssh' in each ? each : []))
-  const names = reached.filter(({ node, isNear }) => isNear && node.sharedAccount).map(({ name }) => name)
+  const names = reached.filter(({ node, isNear }) => isNear && isShared(base, node)).map(({ name }) => name)
   if (names.length > 0) throw new Refusal('sharedWithStation', { names })
   const ways = new Map(all.map(({ id, ssh }) => [id, withOwnKey(ssh)]))
   for (const { node, ssh } of reached) ways.set(node.id, ssh)
@@ -109,7 +131,7 @@ export async function move(
   const nodes = remoteNodes(base.nodes())
   const [node] = nodes.filter((each) => each.name === name) as [Remote]
   const { ssh, home } = node
-  if (node.sharedAccount) throw new Refusal('sharedWithStation', { names: [name] })
+  if (isShared(base, node)) throw new Refusal('sharedWithStation', { names: [name] })
 
   onStep('inspect')
   const id = randomName()
@@ -136,6 +158,8 @@ export async function move(
     onStep('reach')
     const ways = await findWays(base, site, name, nodes)
     onStep('copy')
+    // sshd goes by the first line that has a key.
+    if (others.length > 0) await shutMembersOut(base, site, ssh.user, others)
     await site.ask('register')
     // Most of the bytes go while the lab still runs.
     await sendFiles(site, keeper.shelf)

@@ -1,20 +1,20 @@
 import type { Duplex } from 'node:stream'
-import { TOPICS, type LabEvent, type Transport } from '../../contract/api'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Session } from '../../controller/controller'
 import { titleOf } from '../../model/login'
 import { NEEDS_THE_ADMIN } from '../../model/node-notices'
 import { notice, problemOf, Refusal, type Notice } from '../../model/notices'
 import { launcherOf } from '../../model/station'
-import { borrowed, withOverflow, type Link } from '../../nodes/agent/shell'
+import { withOverflow, type Link } from '../../nodes/agent/shell'
 import type { Connection } from '../../nodes/ssh/handshake'
 import type { SshClient } from '../../nodes/ssh/ssh-client'
 import { streamOver } from '../../nodes/ssh/streams'
-import { Site } from '../../nodes/station/site'
 import { enterGate } from '../gateway'
-import { transportOver } from '../stream-rpc'
+import { RemoteSession, type Gate } from './remote-session'
 import type { Remote } from './remotes'
 
-const RETRY_MS = { first: 500, longest: 10_000 }
+/** sshd drops some logins when more than ten are under way, as when a script starts many commands at once. */
+const CROWDED = { codes: ['notSsh', 'connectionLost'], tries: 4, pauseMs: 1000 }
 const GATE_MS = 30_000
 /** A member has no password for the controller's account, so any refusal is of their key. */
 const KEY_REFUSALS = ['loginRefused', 'passwordNeeded']
@@ -22,73 +22,34 @@ const KEY_REFUSALS = ['loginRefused', 'passwordNeeded']
 export const asMembers = (why: Notice): Notice =>
   KEY_REFUSALS.includes(why.code) ? notice('unknownKey', {}) : why
 
-/** A controller on another machine. Each session is one channel of one SSH connection, made again whenever it breaks. */
-export class RemoteLab {
+/** A controller on another machine. Its sessions share one SSH connection. */
+export class RemoteLab implements Gate {
   problem: Notice | null = notice('connecting', {})
   private link: Promise<Link> | undefined
-  private starting: Promise<void> | undefined
   private readonly streams = new Set<Duplex>()
   private isClosed = false
 
   constructor(
     private readonly remote: Remote,
     private readonly client: SshClient,
-    private readonly onChange: () => void,
+    /** Only the process that holds the data folder knows that a station is not being kept down on purpose. */
+    private readonly hooks: { onChange?(): void; revive?(): Promise<void> },
     connection?: Connection,
   ) {
     if (connection) this.link = this.linkOver(Promise.resolve(connection))
   }
 
+  get isShut(): boolean {
+    return this.isClosed || this.needsPerson
+  }
+
   openSession(): Session {
-    const listeners = new Set<(event: LabEvent) => void>()
-    const tell = (event: LabEvent) => listeners.forEach((listener) => listener(event))
-    let line: Promise<{ stream: Duplex; transport: Transport }> | undefined
-    let timer: NodeJS.Timeout | undefined
-    let [delay, hasMissed, isSubscribed, isOver] = [RETRY_MS.first, false, false, false]
+    return new RemoteSession(this)
+  }
 
-    /** Only a session that listens is worth connecting unasked. */
-    const onBroken = () => {
-      ;[line, hasMissed, isSubscribed] = [undefined, true, false]
-      clearTimeout(timer)
-      if (isOver || this.isClosed || listeners.size === 0 || this.needsPerson) return
-      timer = setTimeout(() => void connected().catch(() => {}), delay).unref()
-      delay = Math.min(2 * delay, RETRY_MS.longest)
-    }
-    const connected = async (): Promise<Transport> => {
-      line ??= this.enter().then(
-        (stream) => ({ stream: stream.on('close', onBroken), transport: transportOver(stream) }),
-        (error: unknown) => {
-          onBroken()
-          throw error
-        },
-      )
-      const { transport } = await line
-      if (listeners.size > 0 && !isSubscribed) {
-        isSubscribed = true
-        transport.onEvent(tell)
-        if (hasMissed) tell({ type: 'changed', topics: TOPICS })
-      }
-      delay = RETRY_MS.first
-      return transport
-    }
-
-    return {
-      request: (method, input) =>
-        connected().then(
-          (transport) => transport.request(method, input),
-          (error: unknown) => ({ problem: problemOf(error) }),
-        ),
-      onEvent(listener) {
-        listeners.add(listener)
-        connected().catch(() => {})
-        return () => listeners.delete(listener)
-      },
-      close() {
-        isOver = true
-        clearTimeout(timer)
-        line?.then(({ stream }) => stream.destroy()).catch(() => {})
-      },
-    }
+  away(why: Notice): Notice {
+    const { ssh, station } = this.remote
+    return notice('controllerAway', { host: station?.node ?? titleOf(ssh), why })
   }
 
   /** After a sleep, a connection that is broken still looks alive. */
@@ -111,29 +72,23 @@ export class RemoteLab {
     )
   }
 
-  private async enter(): Promise<Duplex> {
-    const { ssh, station } = this.remote
+  async enter(): Promise<Duplex> {
+    const { station } = this.remote
     try {
-      const link = await (this.link ??= this.linkOver(this.client.returningLogin(ssh)))
+      const link = await (this.link ??= this.linkOver(this.logIn()))
       const stream = await this.openGate(link).catch(async (error: unknown) => {
-        if (!station || this.isClosed || problemOf(error).code !== 'noController') throw error
-        // This also finishes a move, and undoes a taking back, that was cut short.
-        const site = new Site(borrowed(link), station.folder)
-        await (this.starting ??= site.ask('start').finally(() => (this.starting = undefined))).finally(() =>
-          site.close(),
-        )
+        const isDown = ['noController', 'notALab'].includes(problemOf(error).code)
+        if (!isDown || !this.hooks.revive || this.isClosed) throw error
+        await this.hooks.revive()
         return this.openGate(link)
       })
       this.note(null)
       return stream
     } catch (error) {
       const cause = problemOf(error)
-      const why = station
-        ? cause
-        : cause.code === 'noController'
-          ? notice('controllerDown', {})
-          : asMembers(cause)
-      const problem = notice('controllerAway', { host: station?.node ?? titleOf(ssh), why })
+      const why =
+        cause.code === 'noController' ? notice('controllerDown', {}) : station ? cause : asMembers(cause)
+      const problem = this.away(why)
       this.note(problem)
       throw Refusal.of(problem)
     }
@@ -158,11 +113,22 @@ export class RemoteLab {
     return stream.on('close', () => this.streams.delete(stream))
   }
 
+  private async logIn(): Promise<Connection> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.client.returningLogin(this.remote.ssh)
+      } catch (error) {
+        if (tries === CROWDED.tries || !CROWDED.codes.includes(problemOf(error).code)) throw error
+        await sleep(Math.random() * CROWDED.pauseMs)
+      }
+    }
+  }
+
   private linkOver(login: Promise<Connection>): Promise<Link> {
     const forget = () => void (this.link === link && (this.link = undefined))
     const link = login.then((connection) => {
       void connection.closed.then(forget)
-      return withOverflow(connection, () => this.client.returningLogin(this.remote.ssh))
+      return withOverflow(connection, () => this.logIn())
     })
     link.catch(forget)
     return link
@@ -171,6 +137,6 @@ export class RemoteLab {
   private note(problem: Notice | null): void {
     if (JSON.stringify(problem) === JSON.stringify(this.problem)) return
     this.problem = problem
-    this.onChange()
+    this.hooks.onChange?.()
   }
 }

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { withOwnKey, type SshAddress } from '../../model/login'
 import { causeOf, Refusal } from '../../model/notices'
 import type { Station } from '../../model/station'
 import { Turns } from '../../nodes/turns'
+import { remotesFile } from '../data-folder'
 import { replaceFile } from '../replace-file'
 
 /** What the admin's computer knows of a station that it has set up. */
@@ -44,7 +45,7 @@ export class Remotes {
   private readonly turns = new Turns(1)
 
   constructor(dataFolder: string) {
-    this.file = join(dataFolder, 'remote.json')
+    this.file = remotesFile(dataFolder)
     try {
       if (existsSync(this.file)) this.contents = JSON.parse(readFileSync(this.file, 'utf8')) as Contents
     } catch (error) {

@@ -5,25 +5,25 @@ import type { ComputerStatus, RemoteView } from '../../contract/computer'
 import type { ValidInput } from '../../contract/inputs'
 import { HOUR_MS, isOwnCopy, type Backup } from '../../model/backups'
 import type { Cancel, Clock } from '../../model/clock'
-import { nodePath } from '../../model/node'
 import { notice, problemOf, Refusal, type Notice } from '../../model/notices'
-import { compareVersions, membersMark, stationPaths, type MoveStep } from '../../model/station'
-import { withChannel } from '../../nodes/agent/channel'
-import { borrowed, withOverflow } from '../../nodes/agent/shell'
+import { compareVersions, type MoveStep } from '../../model/station'
 import { buildId } from '../../nodes/station/program'
-import { Site } from '../../nodes/station/site'
 import { Turns } from '../../nodes/turns'
 import { syncFolder } from '../../store/archive-file'
 import { copyDatabase, removeDatabase } from '../../store/copying'
 import { accountName } from '../account-name'
+import { clearAway } from './clearing'
 import { fetchBackup, fetchDatabase, fetchFiles } from './copies'
-import { install } from './installing'
-import { move, peerKeysIn, shareKeys, type Base } from './moving'
+import { move, peerKeysIn, type Base } from './moving'
 import type { FormerStation, Remote } from './remotes'
+import { Sites } from './sites'
 
 const LOOK_MS = { first: 2000, later: 30_000 }
 /** A large database is fetched less often, so that backups take no more of the link than this on average. */
 const BACKUPS = { shortestMs: 5 * 60_000, longestMs: HOUR_MS, bytesPerMs: 50 }
+
+/** How much sooner after an audited change. */
+const HASTE = 10
 
 /** The admin's side of a controller on a node: moving it, keeping its backups, getting it back and clearing up after it. */
 export class Stations {
@@ -36,14 +36,17 @@ export class Stations {
   private build: string | undefined
   /** One thing at a time, of which the admin's own work cuts any chore short. */
   private readonly turns = new Turns(1)
-  private readonly sites = new Set<Site>()
+  private readonly sites: Sites
+  private reviving: Promise<void> | undefined
   private cancelLook: Cancel = () => {}
 
   constructor(
     private readonly base: Base,
     private readonly clock: Clock,
     private readonly onChange: () => void,
-  ) {}
+  ) {
+    this.sites = new Sites(base)
+  }
 
   /** Call before either controller is used. */
   async open(): Promise<void> {
@@ -57,7 +60,7 @@ export class Stations {
   close(): void {
     this.cancelLook()
     this.stopMove()
-    for (const site of this.sites) site.close()
+    this.sites.close()
   }
 
   view(): RemoteView['station'] {
@@ -107,7 +110,8 @@ export class Stations {
       change: notice('controllerReturned', { node: remote.station.node }),
     }
     return this.during('takeBack', async () => {
-      await this.onSite(remote, async (site) => {
+      await this.sites.visit(remote, async (site) => {
+        await this.sites.mend(site, remote.station)
         await fetchFiles(site, shelf)
         await this.base.switchOver(async () => {
           try {
@@ -116,12 +120,14 @@ export class Stations {
               await fetchDatabase(site, shelf, remotes, entry),
               shelf.partialIn(shelf.dataFolder),
             ]
+            // This refuses a database that is newer than this app.
+            await this.base.keeper.plan(backup.name)
             await fetchFiles(site, shelf)
             await copyDatabase(shelf.fileOf(backup), copy, { spareBytes: 0, signal: shelf.signal })
             await rename(copy, shelf.database)
             await syncFolder(shelf.dataFolder)
             await site.ask('retire')
-            await this.relieve(remote)
+            await this.relieve(this.ownStation)
           } catch (error) {
             await site.ask('start').catch(() => {})
             throw error
@@ -146,34 +152,39 @@ export class Stations {
 
   /** Tasks need no controller, so they notice nothing. */
   upgrade(archive: string | undefined, lab: Client): Promise<void> {
-    const {
-      keeper: { dataFolder, shelf },
-      remotes,
-    } = this.base
     const remote = this.ownStation
     return this.during('upgrade', async () => {
       const running = await lab.call('lab.status', {}).catch(() => remote.station)
       if (compareVersions(version, running.version) < 0 || !(archive ?? this.view()?.upgrade))
         throw new Refusal('noUpgrade', {})
-      await this.onSite(remote, async (site) => {
-        const installing = {
-          site,
-          dataFolder,
-          archive,
-          signal: shelf.signal,
-          onStep: (step: MoveStep) => this.show(step),
-        }
-        const station = await install(installing, remote.station, await site.inspect(remote.station.node))
+      await this.sites.visit(remote, async (site) => {
+        await this.sites.reinstall(site, remote.station, archive, (step) => this.show(step))
         this.show('start')
-        await this.base.switchOver(async () => {
-          await remotes.save(() => ({ current: { ...remote, station } }))
-          await site.ask('start')
-        })
+        await this.base.switchOver(() => site.ask('start'))
       })
     })
   }
 
+  /** For a station whose machine answers without it. This also ends a move, or a taking back, that was cut short. */
+  revive(): Promise<void> {
+    if (this.work) return Promise.resolve()
+    const remote = this.ownStation
+    return (this.reviving ??= this.sites
+      .visit(remote, async (site) => {
+        await this.sites.mend(site, remote.station)
+        if (!this.work) await site.ask('start')
+      })
+      .finally(() => (this.reviving = undefined)))
+  }
+
+  async onNodeRemoved(name: string): Promise<void> {
+    if (this.base.remotes.former.every(({ station }) => station.node !== name)) return
+    const endTurn = await this.turns.take()
+    await this.clearAway(name).finally(endTurn)
+  }
+
   backUpSoon(): void {
+    if (!this.isBackupDue) this.lookAfter(LOOK_MS.first)
     this.isBackupDue = true
   }
 
@@ -184,7 +195,7 @@ export class Stations {
     try {
       if (!remotes.current?.station) return
       this.isBackupDue = false
-      await this.onSite(this.ownStation, (site) => fetchBackup(site, keeper.shelf, remotes))
+      await this.sites.visit(this.ownStation, (site) => fetchBackup(site, keeper.shelf, remotes))
       this.backupProblem = null
     } catch (error) {
       this.isBackupDue = true
@@ -215,7 +226,8 @@ export class Stations {
     if (this.work) throw new Refusal('stationBusy', {})
     this.work = work
     this.onChange()
-    for (const site of this.sites) site.close()
+    this.sites.close()
+    await this.reviving?.catch(() => {})
     const endTurn = await this.turns.take()
     try {
       await run()
@@ -230,21 +242,6 @@ export class Stations {
     return this.base.remotes.save((now) => ({ current: undefined, former: [...now.former, former] }))
   }
 
-  private async onSite(
-    { ssh, station }: Required<Remote>,
-    work: (site: Site) => Promise<void>,
-  ): Promise<void> {
-    const logIn = () => this.base.connector.logins.client.returningLogin(ssh)
-    const site = new Site(withOverflow(await logIn(), logIn), station.folder)
-    this.sites.add(site)
-    try {
-      await work(site)
-    } finally {
-      this.sites.delete(site)
-      site.close()
-    }
-  }
-
   private lookAfter(milliseconds: number): void {
     this.cancelLook()
     this.cancelLook = this.clock.after(milliseconds, () => {
@@ -257,42 +254,17 @@ export class Stations {
     this.isLooking = true
     const { at = 0, bytes = 0 } = this.newestBackup ?? {}
     const period = Math.min(BACKUPS.longestMs, Math.max(BACKUPS.shortestMs, bytes / BACKUPS.bytesPerMs))
-    if (this.isBackupDue || Math.abs(this.clock.now() - at) >= period) await this.fetchBackup()
+    if (Math.abs(this.clock.now() - at) >= (this.isBackupDue ? bytes / BACKUPS.bytesPerMs / HASTE : period))
+      await this.fetchBackup()
     const endTurn = await this.turns.take()
     await this.clearAway().finally(endTurn)
     this.isLooking = false
   }
 
-  /** A station that does not answer is tried again later, for as long as its node is in the lab. */
-  private async clearAway(): Promise<void> {
-    const { base } = this
-    const { remotes } = base
-    for (const former of remotes.former) {
-      try {
-        await this.dismiss(former).catch((error: unknown) => {
-          const isForgotten =
-            base.nodes().length > 0 && base.nodes().every(({ name }) => name !== former.station.node)
-          if (!isForgotten) throw error
-        })
-        await remotes.save((now) => ({ former: now.former.filter((each) => each !== former) }))
-      } catch {
-        continue
-      }
-      // A station that is in charge sees to the keys itself.
-      if (!remotes.current && former.station.publicKey) await shareKeys(base, base.nodes())
-      this.onChange()
-    }
-  }
-
-  private dismiss({ ssh, station, keepsData }: FormerStation): Promise<void> {
-    const { authorizedKeys } = this.base.connector.logins
-    return this.onSite({ ssh, station }, async (site) => {
-      if (await site.isInstalled()) await site.ask('dismiss')
-      await withChannel(borrowed(site.link), (channel) =>
-        authorizedKeys.set(channel, ssh.user, membersMark(station), []),
-      )
-      if (!keepsData)
-        await site.files.delete(stationPaths(station).map((path) => nodePath(path, station.home)))
-    })
+  private async clearAway(leftTheLab?: string): Promise<void> {
+    // A controller that could not start here may yet need what the station holds.
+    if (this.base.keeper.shelf.signal.aborted || this.base.remotes.former.length === 0) return
+    await clearAway(this.base, this.sites, leftTheLab).catch(() => {})
+    this.onChange()
   }
 }

@@ -43,7 +43,7 @@ const systemd: Steps = {
 
 function setCronTimes(station: Station, times: string[]): void {
   // The table is read and written as bytes, so that the account's own lines stay as they are.
-  const command = Buffer.from(`${keeperOf(station).join(' ')} >/dev/null 2>&1`).toString('latin1')
+  const command = Buffer.from(keeperOf(station).join(' ')).toString('latin1')
   const table = run('crontab', ['-l'], { harmless: /no crontab|no such file/i }).replace(/\n$/, '')
   const others = table ? table.split('\n').filter((line) => !line.endsWith(command)) : []
   const input = [...others, ...times.map((time) => `${time} ${command}`)].map((line) => `${line}\n`).join('')

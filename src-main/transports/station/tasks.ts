@@ -81,8 +81,7 @@ export function stationTasks(folder: StationFolder, program: string): StationTas
         join(path, name) === program ||
         runtime.startsWith(join(path, name, '/')) ||
         folder.dutyOf(join(path, name)) !== 'absent'
-      for (const name of namesIn(path).filter((name) => /^(program|runtime)-/.test(name) && !inUse(name)))
-        await rm(join(path, name), { recursive: true })
+      const unused = namesIn(path).filter((name) => /^(program|runtime)-/.test(name) && !inUse(name))
 
       const lines = [
         'unset NODE_OPTIONS',
@@ -91,7 +90,8 @@ export function stationTasks(folder: StationFolder, program: string): StationTas
         `exec ${quoted(runtime)} "${program}/$entry.cjs" "$@"`,
       ]
       await replaceFile(folder.launcher, `${lines.join('\n')}\n`)
-      if (isRunning) await stop(Date.now() + PATIENCE_MS)
+      if (isRunning) await stop(Math.max(folder.pausedUntil, Date.now() + PATIENCE_MS))
+      for (const name of unused) await rm(join(path, name), { recursive: true })
       return publicKey
     },
 

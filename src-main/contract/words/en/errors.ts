@@ -30,7 +30,7 @@ export const inputErrors: Words<InputErrors> = {
   noNodeHas: ({ kind, name }) => `No node has the ${kind} ${name}.`,
   unknownMember: ({ name }) => `There is no member named ${name}. Add them first.`,
   unknownGroup: ({ name }) => `There is no group named ${name}.`,
-  memberBusy: ({ name }) => `${name} has unfinished jobs. Cancel them or wait, then try again.`,
+  memberBusy: ({ name }) => `${name} has unfinished jobs. Wait for them, or cancel them too (--cancel-jobs).`,
   ownerStays: ({ name }) => `${name} runs this lab's controller, and so stays a member and an admin.`,
   jobHasEnded: ({ id }) => `Job ${id} has already ended.`,
   adminsOnly: () => 'Only an admin of the lab may do this.',
@@ -97,7 +97,7 @@ export const controllerErrors: Words<ControllerErrors> = {
   controllerRunning: ({ folder }) =>
     `Another Labyard controller is already using ${folder}. Quit it first, or set LABYARD_HOME to another folder.`,
   noController: ({ folder }) =>
-    `No controller is running for ${folder}. Open Labyard, or run "labyard serve".`,
+    `No controller is running for ${folder}. Open Labyard, run "labyard serve", or join a lab with "labyard join".`,
   controllerGone: () => 'The controller stopped before it answered. Running tasks carry on.',
   controllerSilent: ({ seconds }) =>
     `A controller is there, but has not answered for ${seconds} s. It may be suspended.`,

@@ -6,7 +6,10 @@ const MAKE_A_KEY = 'Make one with "ssh-keygen -t ed25519".'
 const USE_YOUR_OWN = 'Use the Labyard app or the labyard command on your own computer.'
 
 export const memberNotices: Words<MemberNotices> = {
-  unknownKey: () => 'Your key is no member’s in this lab. Ask an admin to add it.',
+  unknownKey: () =>
+    'No lab there knows your key. Check the address (USER@HOST), and ask your admin whether the controller has moved and your key is still added.',
+  tooManyValues: ({ most }) =>
+    `One request may hold ${most.toLocaleString('en')} values, apart from a sweep’s table.`,
   ownerOnly: () => 'Only the lab’s first admin can do that.',
   notAPublicKey: ({ text }) =>
     `${text ? `“${text}” is not a whole SSH public key` : 'No key was given'}. Give what a file like ~/.ssh/id_ed25519.pub holds.`,

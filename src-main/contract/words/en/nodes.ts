@@ -59,7 +59,7 @@ export const nodeErrors: Words<NodeErrors> = {
     `Of ssh's options, Labyard takes -p, -l, -i and -J. Put what ${option} does under a Host in your SSH configuration, and add that alias.`,
   relativeKeyFile: ({ file }) => `Give the whole path of the key file ${file}, starting with / or ~.`,
   hostKeyUnknown: ({ host, fingerprint }) =>
-    `${host} is not a known host. If ${fingerprint} is its fingerprint, add it again with --fingerprint.`,
+    `${host} is not a known host. If ${fingerprint} is its fingerprint, repeat this with --fingerprint.`,
   hostKeyChanged: ({ host, fingerprint }) =>
     `The host key of ${host} has changed to ${fingerprint}, so nothing was sent to it. If the machine was reinstalled, reconnect and confirm the new key.`,
   knownHostsDiffers: ({ host, fingerprint, file, knownAs }) =>

@@ -12,6 +12,8 @@ export const recoveryWaits: Words<RecoveryWaits> = {
     `Jobs are held until every node has said what it ran meanwhile, or an admin releases them. Not heard yet: ${some(nodes)}.`,
   askingNodes: () =>
     'The controller has just started, and is asking the nodes whether it is still in charge.',
+  keyWithdrawn: ({ node }) =>
+    `No other node lets this controller in, and ${node} refuses its key, so it has probably been replaced. Ask your admin where the lab is now, or have them reconnect ${node}.`,
   memberUnconfirmed: ({ name }) =>
     `The lab has gone back to an earlier record, and an admin has yet to confirm that ${name} is still a member.`,
 }

@@ -3,6 +3,7 @@ import { type MoveStep, type StationAuditEntries, type StationNotices } from '..
 import type { Words } from '../catalogue'
 
 const MOST_EXPLAINED = 5
+const MENDED_BY_LOGIN = ['passphraseNeeded', 'passwordForgotten', 'codeNeeded', 'hostKeyChanged']
 
 export const moveStepWords: Record<MoveStep, string> = {
   inspect: 'Look at the machine',
@@ -14,12 +15,16 @@ export const moveStepWords: Record<MoveStep, string> = {
 }
 
 export const stationNotices = (say: (notice: Notice) => string): Words<StationNotices> => ({
-  controllerAway: ({ host, why }) => `The controller on ${host} is out of reach. ${say(why)}`,
+  controllerAway: ({ host, why }) =>
+    `The controller on ${host} is out of reach. ${say(why)}${MENDED_BY_LOGIN.includes(why.code) ? ' Log in again from the window, or with "labyard controller reconnect".' : ''}`,
   controllerDown: () =>
     'Its machine answers, but the controller is not running. It may be about to start again.',
+  linkBroke: () =>
+    'The connection broke before it answered. Look whether that was done before you repeat it.',
+  notJoined: () => 'This computer has not joined a lab.',
   notALab: ({ host, output }) =>
     `${host} let you in, but no Labyard controller answered for your key${output && ` (“${output}”)`}. Check the address, and that the key is the one that your admin added.`,
-  alreadyRemote: ({ host }) => `This computer already uses the controller on ${host}.`,
+  alreadyRemote: ({ host }) => `The controller is on ${host} already. Take it back first.`,
   notRemote: () => 'The controller runs on this computer.',
   stationBusy: () => 'The controller is being moved or upgraded. Wait for that to end.',
   needsTheApp: () => 'Open the Labyard app, or run "labyard serve", and then try again.',
@@ -52,7 +57,7 @@ export const stationNotices = (say: (notice: Notice) => string): Words<StationNo
       ...(nodes.length > MOST_EXPLAINED ? [`And ${nodes.length - MOST_EXPLAINED} more.`] : []),
     ].join('\n'),
   sharedWithStation: ({ names }) =>
-    `Members’ jobs run under a shared account on ${names.join(', ')}, which could read the controller’s key and database there. Turn that off, or choose another node.`,
+    `Members’ jobs run under a shared account on ${names.join(', ')}, which could read the controller’s key and database there. Turn that off and wait for those jobs to end, or choose another node.`,
   moveWaits: ({ why }) => `The controller cannot be moved now. ${say(why)}`,
   stationAnswers: ({ name }) =>
     `The controller on ${name} still answers. Take it back instead, which loses nothing.`,
