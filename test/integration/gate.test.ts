@@ -198,7 +198,7 @@ describe.skipIf(!hasAccounts)('the gate', () => {
     for (const { done } of [following, waiting])
       expect(await done).toMatchObject({
         code: 1,
-        stderr: expect.stringContaining('Your key is no member’s'),
+        stderr: expect.stringContaining('No lab there knows your key'),
       })
     expect((await app.done).stdout).toContain('unknownKey')
     expect(await ssh('ada', 'list')).toMatchObject(refusedWith('Permission denied', 255))
@@ -207,6 +207,6 @@ describe.skipIf(!hasAccounts)('the gate', () => {
     for (const name of ['bo', 'early']) await lab.json('member', 'remove', name, '--cancel-jobs')
     expect(hub.read(KEYS)).toBe(linesBefore)
     hub.write(KEYS, stale)
-    expect(await ssh('bo', 'list')).toMatchObject(refusedWith('Your key is no member’s'))
+    expect(await ssh('bo', 'list')).toMatchObject(refusedWith('No lab there knows your key'))
   })
 })
