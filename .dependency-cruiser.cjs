@@ -2,6 +2,7 @@
 const LAYERS = [
   ['desktop', 'cli'],
   ['transports', 'folders'],
+  ['simulator'],
   ['controller'],
   ['scheduler', 'nodes', 'store', 'formats'],
   ['contract'],

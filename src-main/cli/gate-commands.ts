@@ -17,6 +17,7 @@ const INSTALLED_ONLY = [
   'controller',
   'backup',
   'diagnostics',
+  'simulate',
 ]
 const FILE_TRANSFERS = /^(\S*\/)?(scp|rsync|sftp-server|internal-sftp)(\s|$)/
 

@@ -4,6 +4,7 @@ import { addControllerCommands, openApp } from './commands/controller'
 import { addDataCommands } from './commands/data'
 import { addDownloadCommand } from './commands/download'
 import { addEnrolCommands } from './commands/enrol'
+import { addSimulateCommand } from './commands/simulate'
 import { addStationCommands } from './commands/station'
 import { ownFiles } from './own-files'
 import { addSharedCommands, newProgram, runToEnd } from './program'
@@ -19,6 +20,7 @@ addDownloadCommand(program)
 addEnrolCommands(program)
 addStationCommands(program)
 addDataCommands(program)
+addSimulateCommand(program)
 
 void runToEnd(() =>
   process.argv.length > 2 ? program.parseAsync(process.argv, { from: 'node' }) : openApp(),

@@ -12,6 +12,7 @@ import type { DriverErrors, FileErrors, JobEndings, JobErrors, JobWaits, SweepEr
 import type { RecoveryAuditEntries, RecoveryNotices } from './recovery'
 import type { Retention } from './retention'
 import type { JobFileNotices } from './job-file-notices'
+import type { SimulationNotices } from './simulation-notices'
 import type { StationAuditEntries, StationNotices } from './station'
 import type { UseErrors } from './use-notices'
 
@@ -206,6 +207,7 @@ export type Notices = WaitingReasons &
   ControllerErrors &
   FormatNotices &
   UseErrors &
+  SimulationNotices &
   SweepErrors &
   JobFileNotices &
   AlertErrors &

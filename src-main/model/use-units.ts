@@ -1,4 +1,4 @@
-import { formatAmount, formatMemory, formatRate } from './units'
+import { formatAmount, formatDuration, formatMemory, formatRate } from './units'
 import type { Measure } from './use'
 
 export function formatMeasure(measure: Measure, amount: number): string {
@@ -10,6 +10,9 @@ export const UNKNOWN = '–'
 
 export const formatWholePercent = (percent: number | null): string =>
   percent === null ? UNKNOWN : `${Math.round(percent)}%`
+
+export const formatWait = (seconds: number | null): string =>
+  seconds === null ? UNKNOWN : formatDuration(seconds)
 
 export function formatHours(hours: number | null): string {
   if (hours === null) return UNKNOWN

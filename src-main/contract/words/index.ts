@@ -14,6 +14,7 @@ import { endings, taskWarnings, waitingReasons } from './en/jobs'
 import { memberNotices } from './en/members'
 import { nodeConditions, nodeErrors } from './en/nodes'
 import { recoveryNotices } from './en/recovery'
+import { simulationNotices } from './en/simulation'
 import { stationNotices } from './en/station'
 import { sweepErrors } from './en/sweeps'
 import { useErrors } from './en/use'
@@ -38,6 +39,7 @@ export const english: Words<Notices> = {
   ...auditEntries,
   ...formatNotices,
   ...useErrors,
+  ...simulationNotices,
   ...sweepErrors,
   ...jobFileNotices(inWords),
   ...alertErrors,

@@ -1,10 +1,14 @@
-import type { Expected, Job } from '../../model/job'
+import type { Expected, JobSpec } from '../../model/job'
 import { READING_NOISE } from '../../model/reading'
-import type { Lab } from '../lab'
-import { plainDemand } from './offers'
+import type { PastUse } from '../../store/use-table'
+import { plainDemand, type DemandingJob, type DemandSources } from './offers'
+
+type Sources = DemandSources & {
+  store: { use: { pastUse(member: string, spec: JobSpec): PastUse | undefined } }
+}
 
 /** What the last run of the job's command used beyond what the job asks for. */
-export function expectedOf({ context }: Lab, job: Job): Expected | undefined {
+export function expectedOf(context: Sources, job: DemandingJob & { spec: JobSpec }): Expected | undefined {
   const { store, scheduler } = context
   const { spec } = job
   const past = store.use.pastUse(job.member, spec)

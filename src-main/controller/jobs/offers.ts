@@ -8,10 +8,20 @@ import type { LiveJob, Part } from './live-job'
 /** Smaller files are left to the check that every node has on a full disk. */
 const NOTABLE_MIB = 100
 
+/** As little as a demand is made from, so that the simulator can make them too. */
+export interface DemandSources extends Pick<Context, 'scheduler'> {
+  store: { jobs: Pick<Context['store']['jobs'], 'pastSeconds'> }
+  failures: Pick<Context['failures'], 'avoidedBy'>
+}
+export type DemandingJob = Pick<
+  Job,
+  'id' | 'member' | 'queue' | 'priority' | 'taskCount' | 'submittedAt' | 'steering'
+>
+
 /** For tasks with this spec, wherever what they require may be. */
 export function plainDemand(
-  { scheduler, store, failures }: Context,
-  record: Job,
+  { scheduler, store, failures }: DemandSources,
+  record: DemandingJob,
   spec: JobSpec,
   queues = scheduler.ledger.queues,
 ): Demand {

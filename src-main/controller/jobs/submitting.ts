@@ -94,7 +94,7 @@ function admitted(call: Call, input: Submission, origin?: Origin): { job: Job; s
     checkPlacement(lab, stage.spec.placement)
     context.scheduler.checkAdmissible(plainDemand(context, job, stage.spec), isStaying)
   }
-  if (stages.length === 1) spec.expected = expectedOf(lab, job)
+  if (stages.length === 1) spec.expected = expectedOf(context, job)
   return { job, stages }
 }
 
