@@ -5,6 +5,7 @@ import { backups } from './backups'
 import { files } from './files'
 import { history } from './history'
 import { jobs } from './jobs'
+import { labWeek } from './lab-week'
 import { logs } from './logs'
 import { printHeader } from './measure'
 import { onboarding } from './onboarding'
@@ -25,6 +26,7 @@ const parts = {
   agent,
   scheduler,
   queues,
+  'lab-week': labWeek,
   history,
   backups,
   window,
