@@ -13,6 +13,7 @@ export default defineConfig({
           gate: 'src-main/cli/gate.ts',
           station: 'src-main/cli/station.ts',
           serve: 'src-main/cli/serve.ts',
+          replay: 'src-main/simulator/replay/thread.ts',
         },
         formats: ['cjs'],
       },

@@ -14,12 +14,14 @@ import type { JobResults } from './jobs'
 import type { LogResults } from './logs'
 import type { MemberResults } from './members'
 import type { NodeResults } from './nodes'
+import type { ReplayResults } from './replay'
 import type { UseResults } from './use'
 import type * as views from './views'
 
 interface Results
   extends
     UseResults,
+    ReplayResults,
     JobResults,
     LogResults,
     FileResults,

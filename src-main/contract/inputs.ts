@@ -11,6 +11,7 @@ import { logInputs } from './logs'
 import { memberInputs } from './members'
 import { nodeInputs } from './nodes'
 import { planSchema } from './plan-schema'
+import { replayInputs } from './replay'
 import { between, nothing, text } from './schemas'
 import { useInputs } from './use'
 
@@ -36,6 +37,7 @@ export const labInputs = {
   'queues.readHadoop': z.strictObject({ text: z.string() }),
   'queues.writeHadoop': z.strictObject({ format: z.enum(['capacity', 'fair']) }),
 
+  ...replayInputs,
   ...memberInputs,
   ...enrolmentInputs,
   ...nodeInputs,

@@ -116,6 +116,8 @@ const RULES: { [M in LabMethod]: (input: ValidInput<M>, call: Call) => void } = 
   'queues.apply': admins,
   'queues.readHadoop': admins,
   'queues.writeHadoop': admins,
+  'queues.try': admins,
+  'queues.stopTrying': admins,
 
   'nodes.list': anyMember,
   'nodes.show': anyMember,

@@ -12,6 +12,7 @@ import type { Failures } from './nodes/failures'
 import type { Requirements } from './nodes/requirements'
 import type { Authority } from './recovery/authority'
 import type { Recoverer } from './recovery/recovery'
+import type { Replayer } from './replay/replayer'
 import type { Recorder } from './use/recorder'
 
 /** All that the controller takes from the outside world. */
@@ -23,6 +24,7 @@ export interface Surroundings {
   random: () => number
   post: HttpPost
   door?: MemberDoor
+  replayer?: Replayer
   host: { pid: number; dataFolder: string; accountName: string; version: string; station?: Station }
 }
 

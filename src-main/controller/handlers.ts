@@ -20,6 +20,7 @@ import { nodeHandlers } from './nodes/handlers'
 import { memberHandlers, updateSettings } from './people'
 import { applyPlan, planView, readHadoop } from './queues'
 import { releaseHold, takeOver } from './recovery/requests'
+import { tryOnLastWeek } from './replay/trial'
 import { usageReport } from './use/report'
 import { historyOf, pastRuns } from './use/views'
 import { jobDetail, jobList } from './views/jobs'
@@ -45,6 +46,8 @@ export const handlers: Handlers = {
   'queues.history': (_, { lab }) => lab.context.store.history.revisions(),
   'queues.apply': ({ plan, basedOn }, call) => applyPlan(call, plan, basedOn),
   'queues.readHadoop': ({ text }, call) => readHadoop(call, text),
+  'queues.try': (input, { lab }) => tryOnLastWeek(lab, input),
+  'queues.stopTrying': (_, { lab }) => lab.context.replayer?.stop(),
   'queues.writeHadoop'({ format }, { lab }) {
     const { ledger } = lab.context.scheduler
     return exportHadoop(ledger.plan, format, ledger.partition('').total)

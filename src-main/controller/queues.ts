@@ -6,7 +6,7 @@ import { notice, Refusal } from '../model/notices'
 import type { QueuePlan } from '../model/queues/config'
 import { isUnchanged, planDifferences } from '../model/queues/differences'
 import { copyOf, renameInPlan } from '../model/queues/edits'
-import { planProblems } from '../model/queues/problems'
+import { checkPlan } from '../model/queues/problems'
 import { isLeaf, resolveQueues } from '../model/queues/tree'
 import type { Call } from './call'
 import type { Lab } from './lab'
@@ -30,9 +30,7 @@ export function applyPlan(
   const { store, clock, changes } = lab.context
   const current = planView(lab, undefined)
   if (basedOn !== undefined && basedOn !== current.revision) throw new Refusal('planChanged', {})
-  const [problem] = planProblems(plan)
-  if (problem)
-    throw Refusal.of({ ...problem, field: [problem.queue, problem.field].filter(Boolean).join(' ') })
+  checkPlan(plan)
   const queues = resolveQueues(plan.root)
   for (const { record } of lab.jobs.live.values()) {
     const queue = queues.get(record.queue)

@@ -1,7 +1,14 @@
+type None = Record<string, never>
+
 export interface SimulationNotices {
   scenarioNotJson: { file: string; detail: string }
   badScenario: { place: string; detail: string }
   scenarioKeysIgnored: { keys: string[] }
   simulationTooLong: { most: number }
-  afterUnplaced: Record<string, never>
+  afterUnplaced: None
+  nothingToReplay: None
+  tooMuchToReplay: { most: number }
+  replayTooSlow: { minutes: number }
+  replayStopped: None
+  noReplays: None
 }

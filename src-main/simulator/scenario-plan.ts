@@ -1,6 +1,6 @@
 import { Refusal } from '../model/notices'
 import { initialPlan, MAX_DEPTH, MAX_QUEUES, newQueue, weight, type QueuePlan } from '../model/queues/config'
-import { planProblems } from '../model/queues/problems'
+import { checkPlan } from '../model/queues/problems'
 import { isLeaf, listQueues } from '../model/queues/tree'
 import type { Scenario } from './scenario-schema'
 
@@ -32,9 +32,4 @@ export function planOf({ queues, jobs }: Scenario): QueuePlan {
   const plan = queues ?? planWith(new Set(jobs.map(({ queue }) => queue ?? 'default')))
   checkPlan(plan)
   return plan
-}
-
-export function checkPlan(plan: QueuePlan): void {
-  const [problem] = planProblems(plan)
-  if (problem) throw Refusal.of(problem)
 }

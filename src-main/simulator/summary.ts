@@ -11,15 +11,15 @@ interface JobOutcome {
   isUnplaced: boolean
 }
 
-function figuresOf(jobs: JobOutcome[]): Figures {
+function figuresOf(jobs: JobOutcome[], until: number): Figures {
   const waits: number[] = []
   const sums = { cpuHours: 0, gibHours: 0, gpuHours: 0, preemptions: 0, stopped: 0 }
   for (const { runs } of jobs) {
     const byTask = new Map<number, number>()
     for (const { task, waitedMs, start, end, pausedMs, booked, outcome } of runs) {
       byTask.set(task, (byTask.get(task) ?? 0) + waitedMs + pausedMs)
-      const hours = (end - start) / HOUR_MS
-      sums.cpuHours += (booked.cpuMilli / 1000) * (hours - pausedMs / HOUR_MS)
+      const hours = Math.max(0, Math.min(end, until) - start) / HOUR_MS
+      sums.cpuHours += (booked.cpuMilli / 1000) * hours * (1 - pausedMs / Math.max(1, end - start))
       sums.gibHours += (booked.memoryMiB / 1024) * hours
       sums.gpuHours += booked.gpus * hours
       if (outcome === 'preempted') sums.preemptions++
@@ -37,13 +37,14 @@ function figuresOf(jobs: JobOutcome[]): Figures {
   }
 }
 
-export function summarise(workJobs: WorkJob[], { runs, unplaced }: Outcome): Summary {
+/** Use is counted as far as `until`, and waits to their end. */
+export function summarise(workJobs: WorkJob[], { runs, unplaced }: Outcome, until = Infinity): Summary {
   const jobs = workJobs.map((work): JobOutcome => ({ work, runs: [], isUnplaced: false }))
   for (const run of runs) known(jobs[run.job]).runs.push(run)
   for (const { job } of unplaced) known(jobs[job]).isUnplaced = true
   const by = (key: 'queue' | 'member') =>
     [...groupBy(jobs, ({ work }) => work[key])]
-      .map(([name, own]) => ({ name, ...figuresOf(own) }))
+      .map(([name, own]) => ({ name, ...figuresOf(own, until) }))
       .sort((a, b) => a.name.localeCompare(b.name))
-  return { total: figuresOf(jobs), queues: by('queue'), members: by('member') }
+  return { total: figuresOf(jobs, until), queues: by('queue'), members: by('member') }
 }

@@ -9,6 +9,7 @@ import { problemOf, Refusal, type Problem } from '../model/notices'
 import { stationPaths, type Station } from '../model/station'
 import { AgentConnector } from '../nodes/agent-connector'
 import type { Keychain } from '../nodes/ssh/keychain'
+import { ThreadReplayer } from '../simulator/replay/thread-replayer'
 import { databaseIn } from '../store/backup-shelf'
 import { codeOf, storageFailure } from '../store/failures'
 import { lockDataFolder } from '../store/lock'
@@ -55,6 +56,7 @@ export interface HostedController {
 class Host implements HostedController {
   readonly controller: HostedController['controller']
   private readonly board = new Switchboard((method) => noteFault(this.dataFolder, method, undefined))
+  private readonly replayer = new ThreadReplayer()
   private readonly keeper: Keeper
   private readonly clock: Clock
   /** It outlasts a restore, so that nobody has to type a password or a code again. */
@@ -157,6 +159,7 @@ class Host implements HostedController {
         clock,
         random: Math.random,
         post: httpPost,
+        replayer: this.replayer,
         door: options.station && memberDoor(options.station, this.connector.logins.authorizedKeys),
         host: {
           pid: process.pid,
@@ -179,6 +182,7 @@ class Host implements HostedController {
     const { running } = this
     this.running = undefined
     this.keeper.pause()
+    this.replayer.stop()
     this.board.disconnect(failure?.problem)
     this.own?.computer.unplug()
     if (!running) return

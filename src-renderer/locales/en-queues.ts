@@ -1,4 +1,39 @@
 export default {
+  trial: {
+    title: 'Try on last week',
+    lead: 'Replays the last seven days twice: with today’s queues and machines, and with your edits. Nothing is applied.',
+    machines: 'Machines',
+    machine: {
+      same: 'As they are',
+      add: 'With a new machine…',
+      copy: 'With another like {node}',
+      remove: 'Without {node}',
+    },
+    cpus: 'CPUs',
+    memory: 'Memory',
+    gpus: 'GPUs',
+    replay: 'Replay',
+    replaying: 'Replaying the week…',
+    stop: 'Stop',
+    wholeLab: 'Whole lab',
+    queues: 'Queues',
+    members: 'Members',
+    today: 'Today',
+    tried: 'Tried',
+    meanWaitSeconds: 'Mean wait',
+    p95WaitSeconds: '95% waited at most',
+    cpuHours: 'CPU hours',
+    gpuHours: 'GPU hours',
+    preemptions: 'Preemptions',
+    unplacedJobs: 'Could not run',
+    notRun: 'One job could not run. | {n} jobs could not run.',
+    replayed:
+      'Jobs submitted since {from} start on empty machines, with what they asked for, and run as long as they really did. Hours are as booked.',
+    leftOut:
+      'Left out are outside use, use beyond a request, outages, working hours, holds, differences in speed, and which machines have a job’s folder or environment. So “Today” may differ from what happened.',
+    neverStarted:
+      'One task never started, and is left out too. | {n} tasks never started, and are left out too.',
+  },
   queues: {
     title: 'Queues',
     partition: 'Nodes that the shares are of',

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { onMounted, useId, useTemplateRef } from 'vue'
 
-defineProps<{ title: string }>()
+defineProps<{ title: string; wide?: boolean }>()
 defineEmits<{ close: [] }>()
 const id = useId()
 const dialog = useTemplateRef('dialog')
@@ -10,7 +10,7 @@ onMounted(() => dialog.value?.showModal())
 
 <template>
   <Teleport to="body">
-    <dialog ref="dialog" class="panel" :aria-labelledby="id" @close="$emit('close')">
+    <dialog ref="dialog" class="panel" :class="{ wide }" :aria-labelledby="id" @close="$emit('close')">
       <div class="stack">
         <h2 :id="id">{{ title }}</h2>
         <slot />
@@ -25,6 +25,9 @@ dialog {
   padding: 20px;
   color: inherit;
   box-shadow: 0 12px 40px #0005;
+}
+dialog.wide {
+  width: 1000px;
 }
 dialog::backdrop {
   background: #0006;

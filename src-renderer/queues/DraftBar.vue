@@ -1,12 +1,15 @@
 <script setup lang="ts">
 import { CircleAlert } from '@lucide/vue'
-import { computed } from 'vue'
+import { computed, ref } from 'vue'
 import { rebalance } from '../../src-main/model/queues/edits'
 import { say, t } from '../app/i18n'
 import { useQueues } from './context'
+import TrialDialog from './trial/TrialDialog.vue'
 
 const { problems, typos, queues, reviewing, select, edit, discard } = useQueues()
 const problem = computed(() => problems.value[0])
+const isUnsound = computed(() => Boolean(problem.value) || typos.size > 0)
+const isTrying = ref(false)
 const queue = computed(() => queues.value.find(({ path }) => path === (problem.value?.queue ?? 'root')))
 
 function mend(): void {
@@ -16,7 +19,7 @@ function mend(): void {
 </script>
 
 <template>
-  <div class="banner" :class="{ danger: problem || typos.size > 0 }">
+  <div class="banner" :class="{ danger: isUnsound }">
     <template v-if="problem">
       <CircleAlert />
       <span class="grow" role="alert"
@@ -32,8 +35,10 @@ function mend(): void {
     </template>
     <span v-else class="grow">{{ t(typos.size > 0 ? 'queues.typos' : 'queues.draft') }}</span>
     <button @click="discard">{{ t('queues.discard') }}</button>
-    <button class="primary" :disabled="Boolean(problem) || typos.size > 0" @click="reviewing = true">
+    <button :disabled="isUnsound" @click="isTrying = true">{{ t('trial.title') }}</button>
+    <button class="primary" :disabled="isUnsound" @click="reviewing = true">
       {{ t('queues.review') }}
     </button>
   </div>
+  <TrialDialog v-if="isTrying" @close="isTrying = false" />
 </template>

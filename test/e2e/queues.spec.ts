@@ -260,3 +260,46 @@ test('a member’s page says what they can get, and a job is moved and repriorit
   await expect(page.getByRole('link', { name: 'ada' })).toBeHidden()
   expect((await lab.ended(1)).state).toBe('cancelled')
 })
+
+test('an admin tries other queues and machines on last week, and nothing is applied', async ({
+  lab,
+  page,
+}) => {
+  await goTo(page, 'Queues')
+  await button(page, 'Edit').click()
+  await button(page, 'Try on last week').click()
+  const dialog = page.getByRole('dialog')
+  await expect(dialog).toContainText('there is nothing to replay')
+  await button(dialog, 'Close').click()
+
+  await lab.node('one')
+  const ids = []
+  for (const member of ['ada', 'bo']) await lab.call('members.add', { name: member })
+  for (const [member, cpuMilli] of [
+    ['ada', 2000],
+    ['ada', 2000],
+    ['bo', 4000],
+  ])
+    ids.push(await lab.submit('sleep 0.7', { member, cpuMilli }))
+  await lab.call('jobs.wait', { ids })
+
+  await fillIn(row(page, 'root.default'), { Maximum: '50%', Guarantee: '50' })
+  await addQueue(page, 'root', 'spare', '50')
+  await button(page, 'Try on last week').click()
+  const lastCell = (name) =>
+    dialog
+      .getByRole('row', { name: new RegExp(`^${name} `) })
+      .getByRole('cell')
+      .last()
+  await expect(lastCell('bo')).toHaveText('1')
+  await expect(dialog).toContainText(/One job could not run.*root\.default/)
+  await picture(page, 'queue-trial')
+
+  await fillIn(dialog, { Machines: 'With a new machine…' })
+  await fillIn(dialog, { CPUs: '12' })
+  await button(dialog, 'Replay').click()
+  await expect(lastCell('bo')).toHaveText('0')
+  await picture(page, 'queue-trial-machine')
+  expect((await lab.json('queue', 'try', '--without', 'one')).tried.total.unplacedJobs).toBe(3)
+  expect(await lab.call('queues.list')).toHaveLength(2)
+})

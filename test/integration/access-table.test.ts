@@ -101,6 +101,8 @@ const ROWS = [
   ['queues.apply', ADMINS, async () => ({ plan: (await first.call('queues.plan', {})).plan })],
   ['queues.readHadoop', ADMINS, { text: '<allocations><queue name="a"/></allocations>' }],
   ['queues.writeHadoop', ADMINS, { format: 'fair' }],
+  ['queues.try', ['unknownNode', ...ADMINS.slice(1)], { machine: { kind: 'remove', node: 'none' } }],
+  ['queues.stopTrying', ADMINS],
 
   ['jobs.submit', EVERYONE, PLAIN],
   ['jobs.submit', EVERYONE, () => ({ ...PLAIN, after: [{ ...the.running, on: 'end' }] })],

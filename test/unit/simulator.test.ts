@@ -34,6 +34,7 @@ test('the example shares a card, takes room back from a borrower and refuses wha
   expect(unplaced).toMatchObject([{ job: 5, why: { code: 'fitsNoNode' } }])
   expect(summary.queues.map(({ name, preemptions }) => [name, preemptions > 0])).toEqual([
     ['root.speech', true],
+    ['root.teaching', false],
     ['root.vision', false],
   ])
 })

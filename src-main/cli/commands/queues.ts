@@ -26,6 +26,7 @@ import { resolveQueues, type Queue } from '../../model/queues/tree'
 import { formatResources, parseMemory, parseNumber } from '../../model/units'
 import { parsedBy, runsWithController, table, when, wholeNumber, type Output } from '../run'
 import { addHadoopCommands, SHARE_COLUMNS, shareCells } from './hadoop'
+import { addTryCommand } from './queue-try'
 
 interface QueueOptions {
   guarantee?: Guarantee
@@ -172,4 +173,5 @@ export function addQueueCommands(program: Command): void {
     return { json: await client.call('queues.apply', { plan, basedOn }), text: '' }
   })
   addHadoopCommands(queue)
+  addTryCommand(queue)
 }

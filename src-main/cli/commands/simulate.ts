@@ -1,14 +1,14 @@
 import { dirname, resolve } from 'node:path'
 import type { Command } from 'commander'
-import type { Figures } from '../../contract/replay'
 import { inWords } from '../../contract/words'
 import { MAX_MEGABYTES } from '../../model/file-size'
 import { groupBy } from '../../model/group-by'
 import { messageOf, Refusal } from '../../model/notices'
-import { formatHours, formatWait } from '../../model/use-units'
+import { formatWait } from '../../model/use-units'
 import type { ScenarioResult } from '../../simulator/scenario'
 import { filesOf, type Files } from '../place'
 import { printable, table, tell, wantsJson, worded } from '../run'
+import { FIGURE_COLUMNS, figureCells } from './figures'
 
 const MOST_REASONS = 10
 
@@ -28,38 +28,19 @@ async function readScenario(files: Files, file: string): Promise<unknown> {
   return { ...scenario, queues: plan }
 }
 
-const COLUMNS = [
-  'TASKS',
-  'MEAN WAIT',
-  '95% WAIT',
-  'CPU·H',
-  'GIB·H',
-  'GPU·H',
-  'PREEMPTED',
-  'STOPPED',
-  'NOT RUN',
-]
-
-const cellsOf = (figures: Figures): (string | number)[] => [
-  figures.tasks,
-  ...[figures.meanWaitSeconds, figures.p95WaitSeconds].map(formatWait),
-  ...[figures.cpuHours, figures.gibHours, figures.gpuHours].map(formatHours),
-  ...[figures.preemptions, figures.stopped, figures.unplacedJobs],
-]
-
 function describe({ tasks, unplaced, summary }: ScenarioResult): string {
   const lastEnd = tasks.reduce((last, { end }) => Math.max(last, end), 0)
   const reasons = [...groupBy(unplaced, ({ why }) => (why ? inWords(why) : 'It was dropped on arrival.'))]
   return [
     tasks.length > 0 ? `The last task ends after ${formatWait(lastEnd)}.\n` : 'No task runs.\n',
     table([
-      ['QUEUE', ...COLUMNS],
-      ...summary.queues.map((row) => [row.name, ...cellsOf(row)]),
+      ['QUEUE', ...FIGURE_COLUMNS],
+      ...summary.queues.map((row) => [row.name, ...figureCells(row)]),
       [],
-      ['MEMBER', ...COLUMNS],
-      ...summary.members.map((row) => [row.name, ...cellsOf(row)]),
+      ['MEMBER', ...FIGURE_COLUMNS],
+      ...summary.members.map((row) => [row.name, ...figureCells(row)]),
       [],
-      ['Total', ...cellsOf(summary.total)],
+      ['Total', ...figureCells(summary.total)],
     ]),
     ...reasons.slice(0, MOST_REASONS).map(([reason, [first, ...others]], index) => {
       const more = others.length > 0 ? ` and ${others.length} more` : ''

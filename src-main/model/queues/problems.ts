@@ -1,5 +1,5 @@
 import { isLabel } from '../names'
-import type { Notice, Problem } from '../notices'
+import { Refusal, type Notice, type Problem } from '../notices'
 import { noResources, RESOURCE_KINDS, type ResourceKind } from '../resources'
 import {
   MAX_DEPTH,
@@ -187,4 +187,10 @@ export function planProblems(plan: QueuePlan): PlanProblem[] {
   for (const label of ['', ...labels]) checkPartition(reportIn, root, label)
   checkLab(reportIn(), plan, byPath)
   return problems
+}
+
+export function checkPlan(plan: QueuePlan): void {
+  const [problem] = planProblems(plan)
+  if (problem)
+    throw Refusal.of({ ...problem, field: [problem.queue, problem.field].filter(Boolean).join(' ') })
 }
