@@ -99,9 +99,9 @@ function close(): void {
       </template>
     </ActionForm>
     <QuestionDialog
-      installs-no-key
       v-if="conversation.question"
       :key="JSON.stringify(conversation.question)"
+      installs-no-key
       :question="conversation.question"
       @answer="conversation.answer"
     />

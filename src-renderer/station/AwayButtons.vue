@@ -30,8 +30,8 @@ const logIn = () => lab.call('computer.reconnect', conversation.input)
       @close="isTakingOver = false"
     />
     <QuestionDialog
-      installs-no-key
       v-if="conversation.question"
+      installs-no-key
       :question="conversation.question"
       @answer="conversation.answer"
     />

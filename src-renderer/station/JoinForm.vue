@@ -35,8 +35,8 @@ const join = () =>
       <KeyFileField v-model="typed.keyFile" />
     </details>
     <QuestionDialog
-      installs-no-key
       v-if="conversation.question"
+      installs-no-key
       :question="conversation.question"
       @answer="conversation.answer"
     />

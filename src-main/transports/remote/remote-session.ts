@@ -92,7 +92,9 @@ export class RemoteSession implements Session {
     clearTimeout(this.timer)
     // Only a session that listens is worth connecting unasked.
     if (this.listeners.size > 0 && !this.isOver)
-      this.timer = setTimeout(() => this.isOver || this.connected().catch(() => {}), this.delay).unref()
+      this.timer = setTimeout(() => {
+        if (!this.isOver) this.connected().catch(() => {})
+      }, this.delay).unref()
     this.delay = Math.min(2 * this.delay, RETRY_MS.longest)
   }
 }
