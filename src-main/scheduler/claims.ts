@@ -3,7 +3,7 @@ import { chooseSpot } from './placement/choose'
 import { mayUse, reachOf } from './placement/filters'
 import { hostToReserve, likelyWait } from './placement/reservations'
 import { giveWay } from './preemption/give-way'
-import { contenders, isHeld } from './queues/contenders'
+import { isHeld } from './queues/contenders'
 import { COUNTING, maximumInTheWay } from './queues/share-limits'
 import type { Round } from './round'
 import type { Claim, Seat } from './state'
@@ -58,21 +58,20 @@ export function serveClaims(round: Round): void {
 export function reserveAhead(round: Round, overtaker: Seat): boolean {
   const { ledger, now } = round
   const { partition } = overtaker
-  const reserved = partition.hosts.filter(({ claims }) => claims.some(({ firm }) => !firm)).length
   const most = Math.min(
     partition.hosts.length,
     Math.max(LEAST_RESERVATIONS, partition.hosts.length * RESERVED_FRACTION),
   )
-  if (partition.isForGuests || reserved >= most) return false
+  if (partition.isForGuests || partition.reservations >= most) return false
 
   let lookedAt = 0
-  const didReserve = walkLine(partition, now, {
+  const didReserve = walkLine(round, partition, {
     isOpen: () => true,
-    lanesOf: (leaf) => contenders(ledger, leaf, now),
+    isLaneOpen: ({ seats: [seat] }) =>
+      seat === overtaker || (!seat.paused && seat.member.claimed.memoryMiB === 0),
     visit({ seats: [seat] }) {
       if (seat === overtaker) return false
-      if (seat.paused || seat.member.claimed.memoryMiB > 0 || isHeld(ledger, seat) || maximumInTheWay(seat))
-        return undefined
+      if (isHeld(ledger, seat) || maximumInTheWay(seat)) return undefined
       const host = hostToReserve(seat, now)
       if (!host) return ++lookedAt < MOST_LOOKED_AT ? undefined : false
       ledger.countClaim({ seat, host, firm: false, since: now, moves: 0 }, 1)

@@ -128,20 +128,22 @@ export class Ledger {
 
   countBooking(booking: Booking, sign: Sign, now: number): void {
     const { seat, request, state } = booking
-    const cpu = { ...noResources(), cpuMilli: request.cpuMilli }
+    const preemptible = isPreemptible(seat) ? sign : 0
     for (const usage of seat.usages) {
       usage.recentUse(now, seat.partition.compared)
-      usage.standing = undefined
+      usage.forget()
       usage.runningTasks += sign
-      if (isPreemptible(seat)) usage.preemptibleTasks += sign
+      usage.preemptibleTasks += preemptible
       if (seat.job.demand.driver) addTo(usage.drivers, request, sign)
       addTo(state === 'leaving' ? usage.leaving : usage.used, request, sign)
-      if (state !== 'paused') continue
-      addTo(usage.used, cpu, -sign)
-      addTo(usage.wanted, cpu, sign)
     }
     booking.host.book(booking, sign)
     if (state !== 'paused') return
+    const cpu = { ...noResources(), cpuMilli: request.cpuMilli }
+    for (const usage of seat.usages) {
+      addTo(usage.used, cpu, -sign)
+      addTo(usage.wanted, cpu, sign)
+    }
     if (sign > 0)
       booking.turn = {
         ...seat,
@@ -160,8 +162,9 @@ export class Ledger {
       host.claims = sign > 0 ? [...host.claims, claim] : host.claims.filter((other) => other !== claim)
     })
     host.cards.promise(claim, sign)
+    if (!claim.firm) seat.partition.reservations += sign
     for (const usage of seat.usages) {
-      usage.standing = undefined
+      usage.forget()
       addTo(usage.used, seat.need, sign)
       addTo(usage.claimed, seat.need, sign)
       if (seat.job.demand.driver) addTo(usage.drivers, seat.need, sign)
@@ -229,6 +232,7 @@ export class Ledger {
       need: job.request,
       priority,
       since: demand.submittedAt,
+      paused: undefined,
       lane: laneOf(demand),
     }
   }

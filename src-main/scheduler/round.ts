@@ -24,23 +24,35 @@ export class Round {
   run(seat: Seat, { host, yieldsTo }: Spot, claim?: Claim): void {
     if (seat.paused) return this.decide('resume', seat.paused, 'running')
     if (claim) this.ledger.countClaim(claim, -1)
-    const booking = this.book(seat, host, { yieldsTo, cards: host.cards.choose(seat.job.demand.cards) }, 1)
+    const booking = this.book(seat, host, host.cards.choose(seat.job.demand.cards), { yieldsTo }, 1)
     orderingOf(seat).onStart?.(seat, this.now)
     this.decisions.push({ kind: 'start', booking })
   }
 
-  book(seat: Seat, host: Host, more: Partial<Booking>, fromWaiting: 0 | 1): Booking {
-    const { job } = seat
-    const times = { startedAt: this.now, changedAt: this.now, pausedMs: 0 }
+  book(
+    seat: Seat,
+    host: Host,
+    cards: string[],
+    more: Partial<Pick<Booking, 'state' | 'startedAt' | 'yieldsTo'>>,
+    fromWaiting: 0 | 1,
+  ): Booking {
+    const [{ job }, { now }] = [seat, this]
+    const { state = 'running', startedAt = now, yieldsTo } = more
+    // Spelled out, because spreading would cost a tenth of a placement.
     const booking: Booking = {
       seat,
       host,
+      cards,
+      state,
+      startedAt,
+      yieldsTo,
       request: job.request,
       held: job.request,
-      cards: [],
-      state: 'running',
-      ...times,
-      ...more,
+      changedAt: now,
+      pausedMs: 0,
+      attemptId: undefined,
+      usage: undefined,
+      recentUse: undefined,
     }
     this.ledger.change(job, () => {
       job.waitingTasks -= fromWaiting

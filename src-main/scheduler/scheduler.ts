@@ -55,13 +55,22 @@ export class Scheduler {
   }
 
   setNode(node: LabNode): void {
+    this.setNodes([node])
+  }
+
+  /** The ledger is rebuilt once for all of them. */
+  setNodes(nodes: LabNode[]): void {
     // What jobs book, and where they wait, follow from these.
     const shapeOf = ({ settings, machine }: LabNode) => JSON.stringify([settings.label, machine.cards])
-    const before = this.hosts.get(node.id)?.node
-    const host = this.hosts.get(node.id) ?? new Host(node)
-    host.update(node)
-    this.hosts.set(node.id, host)
-    if (before && shapeOf(before) === shapeOf(node)) this.ledger.resize()
+    let isAlike = true
+    for (const node of nodes) {
+      const before = this.hosts.get(node.id)?.node
+      const host = this.hosts.get(node.id) ?? new Host(node)
+      host.update(node)
+      this.hosts.set(node.id, host)
+      isAlike &&= before !== undefined && shapeOf(before) === shapeOf(node)
+    }
+    if (isAlike) this.ledger.resize()
     else this.configure(this.ledger.plan)
   }
 
@@ -72,7 +81,7 @@ export class Scheduler {
   }
 
   setReady(nodeId: string, ready: boolean, more?: Pick<Host, 'reachable' | 'closedBy'>): void {
-    Object.assign(this.host(nodeId), { ready, reachable: ready }, more)
+    Object.assign(this.host(nodeId), { ready, reachable: ready }, more).onRoomChanged()
     this.ledger.epoch++
   }
 
@@ -179,7 +188,7 @@ export class Scheduler {
     now: number,
   ): Booking {
     const host = this.host(nodeId)
-    return this.roundAt(now).book(this.ledger.seatOn(host, this.job(id, part)), host, as, 0)
+    return this.roundAt(now).book(this.ledger.seatOn(host, this.job(id, part)), host, as.cards, as, 0)
   }
 
   /** Throws if there is no room for the new size, unless it `isGranted` already. */

@@ -1,9 +1,8 @@
-import { fits, noResources, type Resources } from '../model/resources'
+import type { Resources } from '../model/resources'
 import { reserveAhead } from './claims'
 import { walkLine, type LineVisitor } from './ordering/line'
 import { chooseSpot, type Spot } from './placement/choose'
 import { reachOf } from './placement/filters'
-import { contenders } from './queues/contenders'
 import type { Lane } from './queues/lanes'
 import type { Partition } from './queues/partition'
 import { maximumInTheWay, shareHold } from './queues/share-limits'
@@ -18,34 +17,32 @@ interface Start {
 
 /** Starts whatever fits in one partition, in the order of its shares. */
 export class Serving implements LineVisitor<Start> {
-  /** The most that any one node has free of each resource, which turns most of a full lab's tasks away at a glance. */
-  private mostFree = noResources()
   /** Some waiting task could not start, so the next to start may be passing it. */
   private hasSkipped = false
+  private readonly trees: Partition['trees']
 
   constructor(
     private readonly round: Round,
     private readonly partition: Partition,
-  ) {}
+  ) {
+    this.trees = partition.trees
+  }
 
   serveAll(): void {
     const { partition, round } = this
     while (partition.root.seats > 0) {
-      this.mostFree = mostFreeIn(partition)
-      const next = this.isOpen(partition.root) ? walkLine(partition, round.now, this) : undefined
+      const next = this.isOpen(partition.root) ? walkLine(round, partition, this) : undefined
       if (!next) return
       if (!this.hasSkipped || !reserveAhead(round, next.seat)) round.run(next.seat, next.spot)
     }
   }
 
   isOpen(share: QueueShare): boolean {
-    return this.mayStart(share, share.smallestNeed)
+    return this.mayStart(share.parkedIn, share.smallestNeed)
   }
 
-  lanesOf(leaf: QueueShare): Lane[] {
-    return contenders(this.round.ledger, leaf, this.round.now).filter((lane) =>
-      this.mayStart(lane, lane.seats[0].need),
-    )
+  isLaneOpen(lane: Lane): boolean {
+    return this.mayStart(lane.parkedIn, lane.seats[0].need)
   }
 
   visit(lane: Lane): Start | undefined {
@@ -66,20 +63,11 @@ export class Serving implements LineVisitor<Start> {
     share.parkedIn = this.round.ledger.epoch
   }
 
-  private mayStart({ parkedIn }: { parkedIn: number }, need: Resources): boolean {
-    const may = parkedIn !== this.round.ledger.epoch && fits(need, this.mostFree)
+  /** The most that any node has free turns most of a full lab's tasks away at a glance. */
+  private mayStart(parkedIn: number, need: Resources): boolean {
+    const { plain, withCards } = this.trees
+    const may = parkedIn !== this.round.ledger.epoch && (plain.mayHold(need) || withCards.mayHold(need))
     this.hasSkipped ||= !may
     return may
   }
-}
-
-function mostFreeIn({ hosts }: Partition): Resources {
-  const most = noResources()
-  for (const { reachable, free } of hosts) {
-    if (!reachable) continue
-    most.cpuMilli = Math.max(most.cpuMilli, free.cpuMilli)
-    most.memoryMiB = Math.max(most.memoryMiB, free.memoryMiB)
-    most.gpus = Math.max(most.gpus, free.gpus)
-  }
-  return most
 }

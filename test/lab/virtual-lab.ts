@@ -71,11 +71,16 @@ export class VirtualLab {
 
   constructor(plan, nodes) {
     this.scheduler = new Scheduler(plan)
-    for (const [name, options] of Object.entries(nodes)) this.setNode(name, options)
+    this.scheduler.setNodes(Object.entries(nodes).map(([name, options]) => nodeRecord(name, options)))
+    for (const name of Object.keys(nodes)) this.open(name)
   }
 
   setNode(name, options) {
     this.scheduler.setNode(nodeRecord(name, options))
+    this.open(name)
+  }
+
+  open(name) {
     this.scheduler.setReady(name, true)
     this.scheduler.observe(name, readingOf(this.scheduler.host(name).node.machine))
   }

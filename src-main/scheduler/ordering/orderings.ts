@@ -23,10 +23,12 @@ const UNKNOWN_LENGTH_SECONDS = 3600
 const byAge = (a: Seat, b: Seat): number => a.job.demand.id - b.job.demand.id
 const byPriority = (a: Seat, b: Seat): number => b.priority - a.priority
 const memberShare = ({ member, partition }: Seat): number =>
-  dominantShare(member.used, partition.compared) / member.weight
+  member.dominantShare(partition.compared) / member.weight
 const recentUse = ({ member, partition }: Seat, now: number): number =>
   member.recentUse(now, partition.compared) / member.weight
-const jobShare = ({ job, partition }: Seat): number => dominantShare(job.held, partition.compared)
+// Every task asks for memory, and most waiting jobs hold nothing.
+const jobShare = ({ job: { held }, partition }: Seat): number =>
+  held.memoryMiB && dominantShare(held, partition.compared)
 const priorityWeight = ({ priority }: Seat): number => (priority >= 0 ? 1 + priority : 1 / (1 - priority))
 
 const fair: Ordering = {

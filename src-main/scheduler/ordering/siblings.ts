@@ -1,4 +1,4 @@
-import { dominantShare, RESOURCE_KINDS, type ResourceKind, type Resources } from '../../model/resources'
+import { RESOURCE_KINDS, type Resources } from '../../model/resources'
 import { loadOf, type Partition } from '../queues/partition'
 import type { QueueShare } from '../queues/usage'
 
@@ -13,22 +13,27 @@ export interface Standing {
 }
 
 export function standingOf(share: QueueShare, used: Resources, { compared }: Partition): Standing {
-  const part = (kind: ResourceKind) => (compared[kind] > 0 ? used[kind] / compared[kind] : 0)
   const ofGuarantee = loadOf(used, share.guarantee, compared)
-  const rest = {
-    breadth: (part('cpuMilli') + part('memoryMiB') + part('gpus')) / (share.weight || 1),
-    isAtGuarantee: ofGuarantee >= 1,
-  }
+  const isAtGuarantee = ofGuarantee >= 1
+  const cpuMilli = compared.cpuMilli > 0 ? used.cpuMilli / compared.cpuMilli : 0
+  const memoryMiB = compared.memoryMiB > 0 ? used.memoryMiB / compared.memoryMiB : 0
+  const gpus = compared.gpus > 0 ? used.gpus / compared.gpus : 0
+  const breadth = (cpuMilli + memoryMiB + gpus) / (share.weight || 1)
 
-  const [leading] = RESOURCE_KINDS.filter((kind) => compared[kind] > 0 && share.minimum[kind] > 0).sort(
-    (a, b) => part(b) - part(a),
-  )
-  if (leading && used[leading] < share.minimum[leading])
-    return { tier: 0, load: used[leading] / share.minimum[leading], ...rest }
-  const load = share.weight === undefined ? ofGuarantee : dominantShare(used, compared) / share.weight
+  const { minimum } = share
+  if (minimum.cpuMilli + minimum.memoryMiB + minimum.gpus > 0) {
+    const parts = { cpuMilli, memoryMiB, gpus }
+    const [leading] = RESOURCE_KINDS.filter((kind) => compared[kind] > 0 && minimum[kind] > 0).sort(
+      (a, b) => parts[b] - parts[a],
+    )
+    if (leading && used[leading] < minimum[leading])
+      return { tier: 0, load: used[leading] / minimum[leading], breadth, isAtGuarantee }
+  }
+  const dominant = Math.max(cpuMilli, memoryMiB, gpus)
+  const load = share.weight === undefined ? ofGuarantee : dominant / share.weight
   return Number.isFinite(load)
-    ? { tier: 1, load, ...rest }
-    : { tier: 2, load: dominantShare(used, compared), ...rest }
+    ? { tier: 1, load, breadth, isAtGuarantee }
+    : { tier: 2, load: dominant, breadth, isAtGuarantee }
 }
 
 export const standing = (share: QueueShare, partition: Partition): Standing =>
@@ -46,7 +51,7 @@ export function compareStandings(a: QueueShare, ofA: Standing, b: QueueShare, of
 
 function oldestIn({ lanes, children, seats }: QueueShare): number {
   if (seats === 0) return Infinity
-  const ids = [...lanes.all().map((lane) => lane.seats[0].job.demand.id), ...children.map(oldestIn)]
+  const ids = [...lanes.all.map((lane) => lane.seats[0].job.demand.id), ...children.map(oldestIn)]
   return ids.reduce((oldest, id) => Math.min(oldest, id))
 }
 

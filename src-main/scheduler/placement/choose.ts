@@ -1,18 +1,19 @@
-import { fits } from '../../model/resources'
+import { fits, type Resources } from '../../model/resources'
 import type { Claim, QueuedJob, Seat } from '../state'
 import { NONE } from './cards'
 import { mayUse, reachOf } from './filters'
 import type { Host } from './host'
+import type { HostSearch } from './host-tree'
 import { passClaims } from './reservations'
-import { scoreOf } from './scores'
+import { cpuWeightOf, gpuScore, memoryWeightOf } from './scores'
 
 export interface Spot {
   host: Host
-  yieldsTo?: QueuedJob
+  yieldsTo?: QueuedJob | undefined
 }
 
 /** No two scores differ by this much, so room that need not be given back always wins. */
-const BACKFILL_PENALTY = 1e6
+const BACKFILL_PENALTY = 1e8
 
 /** A task that has been paused or has waited for its room adds nothing that was not planned for. */
 export function canStart(seat: Seat, host: Host, own?: Claim): boolean {
@@ -23,27 +24,64 @@ export function canStart(seat: Seat, host: Host, own?: Claim): boolean {
   return !host.pressure && host.hasCardsFor(seat) && !host.hindrance(seat)
 }
 
-export function bestSpotAmong(hosts: Host[], seat: Seat, now: number, own?: Claim): Spot | undefined {
-  let best: Spot | undefined
-  let bestScore = -Infinity
-  for (const host of hosts) {
-    if (!canStart(seat, host, own)) continue
-    const way = host.claims.length === 0 ? 'free' : passClaims(seat, host, now, own)
-    if (!way) continue
-    const score = scoreOf(seat, host) - (way === 'free' ? 0 : BACKFILL_PENALTY)
-    if (score > bestScore)
-      [best, bestScore] = [{ host, yieldsTo: way === 'free' ? undefined : way.seat.job }, score]
+/** Keeps the best of the nodes that it is shown. */
+class Choice implements HostSearch {
+  readonly need: Resources
+  readonly cpuWeight: number
+  readonly memoryWeight: number
+  toBeat = -Infinity
+  best: Spot | undefined
+  private bestScore = -Infinity
+
+  constructor(
+    private readonly seat: Seat,
+    private readonly now: number,
+    private readonly own: Claim | undefined,
+  ) {
+    this.need = seat.need
+    this.cpuWeight = cpuWeightOf(seat)
+    this.memoryWeight = memoryWeightOf(seat)
   }
-  return best
+
+  consider(host: Host): void {
+    const { seat, own, cpuWeight, memoryWeight } = this
+    if (!canStart(seat, host, own)) return
+    const way = host.claims.length === 0 ? 'free' : passClaims(seat, host, this.now, own)
+    if (!way) return
+    const { free, offer } = host
+    // A memory-heavy task scores highest where most memory is free, so it lands beside CPU-heavy ones.
+    const alignment =
+      (cpuWeight && cpuWeight * (free.cpuMilli / offer.cpuMilli)) +
+      (memoryWeight && memoryWeight * (free.memoryMiB / offer.memoryMiB))
+    const score =
+      alignment + (offer.gpus > 0 ? gpuScore(seat, host) : 0) - (way === 'free' ? 0 : BACKFILL_PENALTY)
+    if (score <= this.bestScore) return
+    this.best = { host, yieldsTo: way === 'free' ? undefined : way.seat.job }
+    this.bestScore = score
+    // What a task does to a node's GPUs has no bound, so all nodes with cards are looked at.
+    if (offer.gpus === 0) this.toBeat = score
+  }
+}
+
+export function bestSpotAmong(hosts: Host[], seat: Seat, now: number, own?: Claim): Spot | undefined {
+  const choice = new Choice(seat, now, own)
+  for (const host of hosts) choice.consider(host)
+  return choice.best
 }
 
 /** Where the seat's next task can start now. `own` is the claim that it holds, whose node comes first. */
 export function chooseSpot(seat: Seat, now: number, own?: Claim): Spot | undefined {
-  if (!own && !seat.paused && !seat.job.demand.placement.preferred)
-    return bestSpotAmong(seat.partition.hosts, seat, now)
-  for (const hosts of [...(own ? [[own.host]] : []), ...reachOf(seat, now).steps]) {
-    const spot = bestSpotAmong(hosts, seat, now, own)
-    if (spot) return spot
+  const reserved = own && bestSpotAmong([own.host], seat, now, own)
+  if (reserved) return reserved
+  if (seat.paused || seat.job.demand.placement.preferred) {
+    for (const hosts of reachOf(seat, now).steps) {
+      const spot = bestSpotAmong(hosts, seat, now, own)
+      if (spot) return spot
+    }
+    return undefined
   }
-  return undefined
+  const [choice, { withCards, plain }] = [new Choice(seat, now, own), seat.partition.trees]
+  withCards.search(choice)
+  plain.search(choice)
+  return choice.best
 }

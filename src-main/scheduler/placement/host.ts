@@ -30,6 +30,8 @@ export class Host {
   readonly cards = new Cards()
   readonly traffic: Traffic
   readonly outsideUse = new OutsideUse()
+  /** Call after a change to `free` or `reachable`. */
+  onRoomChanged = (): void => {}
   private freeDiskMiB = Infinity
   /** What its tasks were measured to use. */
   private readonly used = noResources()
@@ -97,7 +99,7 @@ export class Host {
       this.used.cpuMilli += sign * (booking.state === 'paused' ? 0 : booking.usage.cpuMilli)
       this.used.memoryMiB += sign * booking.usage.memoryMiB
     }
-    if (booking.cards.length === 0) return
+    if (booking.cards.length === 0) return this.onRoomChanged()
     this.cards.book(booking, sign)
     this.countCards()
   }
@@ -163,5 +165,6 @@ export class Host {
   private countCards(): void {
     this.free.gpus = this.cards.room
     this.outside.gpus = Math.max(0, this.offer.gpus - this.booked.gpus - this.free.gpus)
+    this.onRoomChanged()
   }
 }

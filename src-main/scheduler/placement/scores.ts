@@ -4,19 +4,10 @@ import type { Host } from './host'
 /** What a task will really take: its earlier runs may have used more CPUs than it asks for. */
 const likelyCpu = ({ need, job }: Seat): number => Math.max(need.cpuMilli, job.demand.expected?.cpuMilli ?? 0)
 
-/**
- * How well a node's free room lines up with the request, from 0 to 2. A memory-heavy task scores highest where
- * most memory is free, so it lands beside CPU-heavy ones and neither resource is stranded.
- */
-function alignment(seat: Seat, { free, offer }: Host): number {
-  const { total } = seat.partition
-  const term = (asked: number, all: number, left: number, offered: number) =>
-    asked > 0 ? Math.min(1, asked / all) * (left / offered) : 0
-  return (
-    term(likelyCpu(seat), total.cpuMilli, free.cpuMilli, offer.cpuMilli) +
-    term(seat.need.memoryMiB, total.memoryMiB, free.memoryMiB, offer.memoryMiB)
-  )
-}
+const weightOf = (asked: number, all: number): number => (asked > 0 ? Math.min(1, asked / all) : 0)
+export const cpuWeightOf = (seat: Seat): number => weightOf(likelyCpu(seat), seat.partition.total.cpuMilli)
+export const memoryWeightOf = ({ need, partition }: Seat): number =>
+  weightOf(need.memoryMiB, partition.total.memoryMiB)
 
 /** How many more free GPUs would be left without their part of the node's CPUs or memory. */
 function stranding(seat: Seat, { free, offer }: Host): number {
@@ -34,16 +25,14 @@ function stranding(seat: Seat, { free, offer }: Host): number {
 const WEIGHTS = { stranding: 1000, wholeCard: 200, packing: 2 }
 
 /** Higher is better. GPUs are the scarcest, so keeping them usable comes first. */
-export function scoreOf(seat: Seat, host: Host): number {
-  if (host.offer.gpus === 0) return alignment(seat, host)
+export function gpuScore(seat: Seat, host: Host): number {
   const { cards } = seat.job.demand
   // A share joins a card that is already shared, and whole cards come from the node with fewest to spare.
   const breaksCard =
     cards?.memoryMiB !== undefined &&
     !host.cards.slots.some((slot) => slot.bookings.size > 0 && slot.holds(cards))
   return (
-    alignment(seat, host) -
-    WEIGHTS.stranding * stranding(seat, host) -
+    -WEIGHTS.stranding * stranding(seat, host) -
     (breaksCard ? WEIGHTS.wholeCard : 0) -
     (cards ? WEIGHTS.packing * host.free.gpus : 0)
   )

@@ -49,7 +49,7 @@ class Restoring {
   private dueIn(leaf: QueueShare): Seat[] {
     const { round, level } = this
     const byMember = new Map<Usage, number>()
-    return leaf.lanes.all().flatMap(({ seats: [seat] }) => {
+    return leaf.lanes.all.flatMap(({ seats: [seat] }) => {
       const dueAt = byMember.get(seat.member) ?? new Entitlement(seat, level).dueAt(round.now)
       byMember.set(seat.member, dueAt)
       if (dueAt > round.now) round.wake(dueAt)

@@ -54,10 +54,7 @@ function rotateLeaf(round: Round, leaf: QueueShare, hosts: Host[]): void {
 
   while (spent.size > 0) {
     const claims = [...ledger.claims].filter(({ seat, firm }) => seat.leaf === leaf && !firm)
-    const inLine = leaf.lanes
-      .all()
-      .map(({ seats }) => seats[0])
-      .filter((seat) => !isHeld(ledger, seat))
+    const inLine = leaf.lanes.all.map(({ seats }) => seats[0]).filter((seat) => !isHeld(ledger, seat))
     // Those that were paused or started just now have had their turn.
     const waiting = [...claims.map(({ seat }) => seat), ...inLine].filter(
       (seat) => !failed.has(seat) && !(seat.paused && seat.since === now),

@@ -13,7 +13,7 @@ export const isHeld = (ledger: Ledger, seat: Seat): boolean =>
 /** The lanes of a leaf that may be served. In a strict leaf that is the first, once no claim is ahead of it. */
 export function contenders(ledger: Ledger, leaf: QueueShare, now: number): Lane[] {
   const ordering = orderingOf({ leaf })
-  const lanes = leaf.lanes.all()
+  const lanes = leaf.lanes.all
   if (!ordering.strict) return lanes
   const inLine =
     leaf.claimed.memoryMiB > 0

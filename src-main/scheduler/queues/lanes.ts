@@ -1,3 +1,4 @@
+import { known } from '../../model/known'
 import type { Demand, Seat } from '../state'
 
 /** Waiting jobs that differ only in age. If the oldest cannot start, none can, so a pass looks only at it. */
@@ -26,23 +27,29 @@ export function laneOf(demand: Demand): string {
 }
 
 export class Lanes {
+  /** In no order. */
+  readonly all: Lane[] = []
   private readonly byKey = new Map<string, Lane>()
-
-  all(): Lane[] {
-    return [...this.byKey.values()]
-  }
 
   enter(seat: Seat): void {
     const lane = this.byKey.get(seat.lane)
     const { id } = seat.job.demand
     if (lane) lane.seats.splice(lane.seats.findLastIndex(({ job }) => job.demand.id < id) + 1, 0, seat)
-    else this.byKey.set(seat.lane, { seats: [seat], parkedIn: -1 })
+    else {
+      const opened: Lane = { seats: [seat], parkedIn: -1 }
+      this.byKey.set(seat.lane, opened)
+      this.all.push(opened)
+    }
   }
 
   leave(seat: Seat): void {
-    const seats: Seat[] = this.byKey.get(seat.lane)?.seats ?? []
-    if (seats.length <= 1) this.byKey.delete(seat.lane)
-    else if (seats[0] === seat) seats.shift()
+    const lane = known(this.byKey.get(seat.lane))
+    const { seats } = lane
+    if (seats.length === 1) {
+      this.byKey.delete(seat.lane)
+      this.all[this.all.indexOf(lane)] = known(this.all.at(-1))
+      this.all.pop()
+    } else if (seats[0] === seat) seats.shift()
     else seats.splice(seats.lastIndexOf(seat), 1)
   }
 }

@@ -3,8 +3,15 @@ import type { QueuePlan } from '../../model/queues/config'
 import { memberWeight } from '../../model/queues/limits'
 import { amountsOf, resolveShares, shareIn, weightOf } from '../../model/queues/shares'
 import { isLeaf, type Queues } from '../../model/queues/tree'
-import { mapResources, noResources, sumResources, type Resources } from '../../model/resources'
+import {
+  mapResources,
+  noResources,
+  RESOURCE_KINDS,
+  sumResources,
+  type Resources,
+} from '../../model/resources'
 import type { Host } from '../placement/host'
+import { HostTree } from '../placement/host-tree'
 import { MemberShare, QueueShare } from './usage'
 
 /**
@@ -20,6 +27,9 @@ export class Partition {
   compared = noResources()
   /** The other partition over the same nodes. */
   twin: Partition | undefined
+  /** The nodes that have a reservation. */
+  reservations = 0
+  private madeTrees: Partition['trees'] | undefined
 
   constructor(
     readonly label: string,
@@ -38,6 +48,15 @@ export class Partition {
       if (!weights.includes(null)) children.forEach((child, index) => (child.weight = known(weights[index])))
     }
     this.resize()
+  }
+
+  /** Made when first used, since a node tells only one tree of its changes and a ledger may be only a trial. */
+  get trees(): { withCards: HostTree; plain: HostTree } {
+    if (this.isForGuests) return known(this.twin).trees
+    return (this.madeTrees ??= {
+      withCards: new HostTree(this.hosts.filter(({ offer }) => offer.gpus > 0)),
+      plain: new HostTree(this.hosts.filter(({ offer }) => offer.gpus === 0)),
+    })
   }
 
   share(path: string): QueueShare {
@@ -63,9 +82,11 @@ export class Partition {
     for (const share of this.shares.values()) {
       share.fractions = known(own.get(share.queue))
       share.maximum = amountsOf(share.fractions.maximum, total)
+      share.hasMaximum = RESOURCE_KINDS.some((kind) => share.fractions.maximum[kind] < 1)
       share.guarantee = exactly(known(guaranteed.get(share.queue)).guarantee)
       share.minimum = exactly(share.fractions.minimum)
-      share.standing = undefined
+      share.forget()
+      for (const member of share.members.values()) member.forget()
     }
   }
 

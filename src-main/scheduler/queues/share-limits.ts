@@ -46,6 +46,7 @@ export const excessOverMaximums = (seat: Seat, counting: Counting): Resources =>
 
 export function maximumInTheWay(seat: Seat, counting = countingFor(seat)) {
   for (const share of seat.leaf.lineage) {
+    if (!share.hasMaximum) continue
     for (const resource of RESOURCE_KINDS) {
       if (excess(seat, share, resource, counting) > 0)
         return { queue: share.queue.path, resource, maximum: share.maximum[resource] }

@@ -27,14 +27,26 @@ export class Usage {
   shortSince: Partial<Record<Level, number>> = {}
   /** Worked out when first compared after a change. */
   standing: Standing | undefined
+  private dominant = NaN
   private recentShare = 0
   private accruedAt = 0
+
+  /** Call when `used`, or what it is compared with, has changed. */
+  forget(): void {
+    this.standing = undefined
+    this.dominant = NaN
+  }
+
+  dominantShare(compared: Resources): number {
+    if (Number.isNaN(this.dominant)) this.dominant = dominantShare(this.used, compared)
+    return this.dominant
+  }
 
   /** The dominant share, averaged with more weight on the recent past. Call it before `used` changes. */
   recentUse(now: number, compared: Resources): number {
     if (now > this.accruedAt) {
       const kept = 0.5 ** ((now - this.accruedAt) / RECENT_USE_HALF_LIFE_MS)
-      this.recentShare = this.recentShare * kept + dominantShare(this.used, compared) * (1 - kept)
+      this.recentShare = this.recentShare * kept + this.dominantShare(compared) * (1 - kept)
       this.accruedAt = now
     }
     return this.recentShare
@@ -68,6 +80,8 @@ export class QueueShare extends Usage {
   guarantee = noResources()
   minimum = noResources()
   maximum = noResources()
+  /** Less than the whole partition, of something. */
+  hasMaximum = false
   /** Its weight, where it and all its siblings have one. */
   weight: number | undefined
   /** What `served` was for the member who started last. */
