@@ -19,7 +19,8 @@ function listOf<Item extends z.ZodType>(item: Item, most: number) {
 }
 
 const whole = (least: number, most: number) => amount(least, most).int('Give a whole number.')
-const name = z.string({ error: 'Give a name in quotes.' }).min(1, 'Give a name.').max(4096)
+const name = z.string({ error: 'Give a name in quotes.' }).min(1, 'Give a name.').max(4096).normalize()
+const queue = name.regex(/^[^.]+(\.[^.]+)*$/, 'Give a queue’s name, or a path like vision.students.')
 const [seconds, cpus, memoryMiB] = [amount(0, 1e12), amount(0, 100_000), amount(0, 1024 ** 3)]
 const steps = listOf(z.object({ at: seconds, cpus, memoryMiB }), 100_000).nullish()
 
@@ -40,7 +41,7 @@ const job = z.object({
   ...{ gpus: whole(0, MAX_CARDS).nullish(), gpuMemoryMiB: memoryMiB.nullish(), gpuModel: name.nullish() },
   ...{
     member: name.nullish(),
-    queue: name.nullish(),
+    queue: queue.nullish(),
     priority: whole(-MAX_PRIORITY, MAX_PRIORITY).nullish(),
   },
   ...{ node: name.nullish(), label: name.nullish(), command: name.nullish() },

@@ -21,7 +21,7 @@ export default {
     today: 'Today',
     tried: 'Tried',
     meanWaitSeconds: 'Mean wait',
-    p95WaitSeconds: '95% waited at most',
+    p95WaitSeconds: '95th-percentile wait',
     cpuHours: 'CPU hours',
     gpuHours: 'GPU hours',
     preemptions: 'Preemptions',

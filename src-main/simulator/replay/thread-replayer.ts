@@ -61,12 +61,12 @@ class ThreadReplay implements Replay {
 export class ThreadReplayer implements Replayer {
   private last: ThreadReplay | undefined
 
-  /** The thread's program is built beside this one's, and so goes to a station with it. */
-  constructor(private readonly program = join(__dirname, 'replay.cjs')) {}
+  /** The thread's usual program is built beside this one, and so goes to a station with it. */
+  constructor(private readonly program?: string) {}
 
   async during<T>(work: (replay: Replay) => Promise<T>): Promise<T> {
     this.stop()
-    const replay = (this.last = new ThreadReplay(this.program))
+    const replay = (this.last = new ThreadReplay(this.program ?? join(__dirname, 'replay.cjs')))
     try {
       return await work(replay)
     } finally {
