@@ -10,6 +10,8 @@ import { allowedHosts, checkAdmissible, checkMove, couldEverStart } from './admi
 import { serveClaims } from './claims'
 import { Ledger } from './ledger'
 import { Host } from './placement/host'
+import { Mix } from './placement/mix'
+import { likelyCpu } from './placement/scores'
 import { restoreShares } from './preemption/restore'
 import { rotateSlices } from './preemption/slices'
 import { whyWaiting } from './reasons'
@@ -28,6 +30,7 @@ export class Scheduler {
   ledger: Ledger
   private readonly hosts = new Map<string, Host>()
   private readonly jobs = new Map<number | string, QueuedJob>()
+  private readonly mix = new Mix()
   /** The time of the last event that gave one. */
   private now = 0
   private nextPreemptionAt = -Infinity
@@ -65,7 +68,7 @@ export class Scheduler {
     let isAlike = true
     for (const node of nodes) {
       const before = this.hosts.get(node.id)?.node
-      const host = this.hosts.get(node.id) ?? new Host(node)
+      const host = this.hosts.get(node.id) ?? new Host(node, this.mix)
       host.update(node)
       this.hosts.set(node.id, host)
       isAlike &&= before !== undefined && shapeOf(before) === shapeOf(node)
@@ -148,6 +151,9 @@ export class Scheduler {
     if (demand.part) job.held = this.job(demand.id).held
     this.jobs.set(keyOf(demand.id, demand.part), job)
     this.ledger.countWhole(job, 1, this.now)
+    const { cards, taskCount: tasks } = demand
+    if (cards)
+      this.mix.note({ cpuMilli: likelyCpu(job.seats[0]), memoryMiB: job.request.memoryMiB, cards, tasks })
   }
 
   /** Gives a job another priority or queue. A queue that has no place for it refuses, and nothing changes. */

@@ -1,5 +1,6 @@
 import { outsideOn, partOfCard, suits, type Card, type CardReading, type CardRequest } from '../../model/gpu'
 import type { Booking, Claim } from '../state'
+import type { Mix } from './mix'
 import { Smoothed } from './smoothed'
 
 /** Tasks and claims that are to be left out of account. */
@@ -8,6 +9,8 @@ export const NONE: Gone = () => false
 export const ALL: Gone = () => true
 export const LEAVING: Gone = (holder) => 'state' in holder && holder.state === 'leaving'
 const IDLE_MIB = 64
+/** What is free of a shared card is lost to tasks that need a whole one, so this much of it counts as waste. */
+const BROKEN_WEIGHT = 0.1
 
 /** A share counts at the larger of what it asked for and what it uses. */
 function memoryOn(card: Card, { seat, usage }: Pick<Booking, 'seat' | 'usage'>): number {
@@ -19,6 +22,8 @@ function memoryOn(card: Card, { seat, usage }: Pick<Booking, 'seat' | 'usage'>):
 export class Slot {
   /** Undefined until it has been read. */
   reading: CardReading | undefined
+  /** The part of it that nothing holds. It is never less than what could really be had. */
+  room = 0
   readonly bookings = new Set<Booking>()
   readonly claims = new Set<Claim>()
   private readonly outside = new Smoothed()
@@ -39,14 +44,10 @@ export class Slot {
     return this.outside.value
   }
 
-  /** The part of it that nothing holds. It is never less than what could really be had. */
-  get room(): number {
-    if (!this.isUsable) return 0
-    const outside = this.isTaken ? partOfCard(this.outsideMiB, this.card.memoryMiB) : 0
-    return Math.max(
-      0,
-      [...this.bookings].reduce((left, booking) => left - this.partOf(booking), 1 - outside),
-    )
+  countRoom(): number {
+    let room = this.isUsable ? 1 - (this.isTaken ? partOfCard(this.outsideMiB, this.card.memoryMiB) : 0) : 0
+    for (const booking of this.bookings) room -= this.partOf(booking)
+    return (this.room = Math.max(0, room))
   }
 
   partOf(booking: Booking): number {
@@ -84,8 +85,11 @@ export class Slot {
 export class Cards {
   slots: Slot[] = []
 
-  get room(): number {
-    return this.slots.reduce((sum, { room }) => sum + room, 0)
+  constructor(private readonly mix: Mix) {}
+
+  /** Call after any change. */
+  countRoom(): number {
+    return this.slots.reduce((sum, slot) => sum + slot.countRoom(), 0)
   }
 
   update(cards: Card[], bookings: Iterable<Booking>): void {
@@ -127,8 +131,31 @@ export class Cards {
     return false
   }
 
+  /** How much more of the card would go to waste with such a share on it. */
+  wasteAdded({ card, room }: Slot, memoryMiB: number): number {
+    const after = room - partOfCard(memoryMiB, card.memoryMiB)
+    const broken = after - (room < 1 ? room : 0)
+    return (
+      this.mix.leftOver(card.memoryMiB, after) -
+      this.mix.leftOver(card.memoryMiB, room) +
+      BROKEN_WEIGHT * broken
+    )
+  }
+
+  /** The card that a share would be given, judged quickly by room alone. */
+  leastWasteful(request: CardRequest): Slot | undefined {
+    const { memoryMiB = 0 } = request
+    let [best, least] = [undefined as Slot | undefined, Infinity]
+    for (const slot of this.slots) {
+      if (slot.room < partOfCard(memoryMiB, slot.card.memoryMiB) || !suits(slot.card, request)) continue
+      const waste = this.wasteAdded(slot, memoryMiB)
+      if (waste < least) [best, least] = [slot, waste]
+    }
+    return best
+  }
+
   /**
-   * A share goes to the fullest card that has room, to leave whole cards whole, but beside outside work only if
+   * A share goes to the card on which it wastes least, but beside outside work only if
    * it must. Whole cards are of one model if they can be, the smallest that will do, and those without a desktop.
    */
   choose(request: CardRequest | undefined, gone = NONE): string[] {
@@ -142,7 +169,11 @@ export class Cards {
           a.card.memoryMiB - b.card.memoryMiB ||
           a.card.model.localeCompare(b.card.model) ||
           b.freeMiB(gone) - a.freeMiB(gone)
-        : Number(a.isTaken) - Number(b.isTaken) || a.freeMiB(gone) - b.freeMiB(gone)
+        : Number(a.isTaken) - Number(b.isTaken) ||
+          (gone === NONE
+            ? this.wasteAdded(a, request.memoryMiB) - this.wasteAdded(b, request.memoryMiB)
+            : 0) ||
+          a.freeMiB(gone) - b.freeMiB(gone)
     return open
       .sort(order)
       .slice(0, request.count)

@@ -45,17 +45,17 @@ class Choice implements HostSearch {
 
   consider(host: Host): void {
     const { seat, own, cpuWeight, memoryWeight } = this
-    if (!canStart(seat, host, own)) return
-    const way = host.claims.length === 0 ? 'free' : passClaims(seat, host, this.now, own)
-    if (!way) return
     const { free, offer } = host
+    if (!fits(seat.need, free)) return
     // A memory-heavy task scores highest where most memory is free, so it lands beside CPU-heavy ones.
-    const alignment =
+    let score =
       (cpuWeight && cpuWeight * (free.cpuMilli / offer.cpuMilli)) +
-      (memoryWeight && memoryWeight * (free.memoryMiB / offer.memoryMiB))
-    const score =
-      alignment + (offer.gpus > 0 ? gpuScore(seat, host) : 0) - (way === 'free' ? 0 : BACKFILL_PENALTY)
-    if (score <= this.bestScore) return
+      (memoryWeight && memoryWeight * (free.memoryMiB / offer.memoryMiB)) +
+      (offer.gpus > 0 ? gpuScore(seat, host) : 0)
+    if (score <= this.bestScore || !canStart(seat, host, own)) return
+    const way = host.claims.length === 0 ? 'free' : passClaims(seat, host, this.now, own)
+    if (way !== 'free') score -= BACKFILL_PENALTY
+    if (!way || score <= this.bestScore) return
     this.best = { host, yieldsTo: way === 'free' ? undefined : way.seat.job }
     this.bestScore = score
     // What a task does to a node's GPUs has no bound, so all nodes with cards are looked at.

@@ -6,9 +6,11 @@ import { READING_NOISE, type Reading, type TaskUsage } from '../../model/reading
 import { addTo, coverage, fits, mapResources, noResources, type Resources } from '../../model/resources'
 import type { Booking, Claim, Seat } from '../state'
 import { ALL, Cards, type Gone } from './cards'
+import type { Mix } from './mix'
 import { OutsideUse } from './outside-use'
 import { Smoothed } from './smoothed'
 import { hasTraffic, Traffic } from './traffic'
+import { Waste } from './waste'
 
 /** A node, as room for tasks. */
 export class Host {
@@ -27,7 +29,8 @@ export class Host {
   free = noResources()
   claims: Claim[] = []
   readonly bookings = new Set<Booking>()
-  readonly cards = new Cards()
+  readonly cards: Cards
+  readonly waste: Waste
   readonly traffic: Traffic
   readonly outsideUse = new OutsideUse()
   /** Call after a change to `free` or `reachable`. */
@@ -36,7 +39,12 @@ export class Host {
   /** What its tasks were measured to use. */
   private readonly used = noResources()
 
-  constructor(public node: LabNode) {
+  constructor(
+    public node: LabNode,
+    mix: Mix,
+  ) {
+    this.cards = new Cards(mix)
+    this.waste = new Waste(this, mix)
     this.traffic = new Traffic(this)
     this.update(node)
   }
@@ -52,6 +60,7 @@ export class Host {
   update(node: LabNode): void {
     this.node = node
     this.offer = offerOf(node)
+    this.waste.forget(true)
     this.cards.update(node.machine.cards, this.bookings)
     this.outside = this.outsideUse.offerLost(node)
     this.free = mapResources((kind) => this.offer[kind] - this.outside[kind] - this.booked[kind])
@@ -99,6 +108,7 @@ export class Host {
       this.used.cpuMilli += sign * (booking.state === 'paused' ? 0 : booking.usage.cpuMilli)
       this.used.memoryMiB += sign * booking.usage.memoryMiB
     }
+    this.waste.forget()
     if (booking.cards.length === 0) return this.onRoomChanged()
     this.cards.book(booking, sign)
     this.countCards()
@@ -163,7 +173,8 @@ export class Host {
   }
 
   private countCards(): void {
-    this.free.gpus = this.cards.room
+    this.free.gpus = this.cards.countRoom()
+    this.waste.forget()
     this.outside.gpus = Math.max(0, this.offer.gpus - this.booked.gpus - this.free.gpus)
     this.onRoomChanged()
   }

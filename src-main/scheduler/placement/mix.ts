@@ -1,0 +1,63 @@
+import { partOfCard, PARTS, type CardRequest } from '../../model/gpu'
+import { leftoversOf } from './leftovers'
+
+/** What a GPU task asks for, and how many recent tasks asked for just that. */
+export interface Shape {
+  cpuMilli: number
+  memoryMiB: number
+  cards: CardRequest
+  tasks: number
+}
+
+const [SHAPES_KEPT, SHAPES_USED] = [256, 24]
+const HALF_LIFE_TASKS = 2000
+/** One large sweep must not wipe out what is known of everyone else's work. */
+const MOST_TASKS_OF_A_JOB = 100
+/** The usual shapes are worked out again whenever the tasks seen have grown by this part. */
+const GROWTH = 0.25
+
+/** The GPU tasks that the lab has been asked for lately, which is the best guess at those to come. */
+export class Mix {
+  /** The most common first. It is replaced, never changed. */
+  usual: Shape[] = []
+  private shapes = new Map<string, Shape>()
+  private tasksKnown = 0
+  private tasksSince = 0
+  private readonly leftovers = new Map<number, Float64Array>()
+
+  note(shape: Shape): void {
+    const key = JSON.stringify([shape.cpuMilli, shape.memoryMiB, shape.cards])
+    const tasks = Math.min(shape.tasks, MOST_TASKS_OF_A_JOB)
+    this.shapes.set(key, { ...shape, tasks: tasks + (this.shapes.get(key)?.tasks ?? 0) })
+    this.tasksSince += tasks
+    if (this.tasksSince >= this.tasksKnown * GROWTH) this.refresh()
+  }
+
+  /** What the usual shares will leave unused of a card of that size, given the part of it that is free. */
+  leftOver(cardMiB: number, room: number): number {
+    if (room <= 0 || room >= 1) return 0
+    let table = this.leftovers.get(cardMiB)
+    if (!table) this.leftovers.set(cardMiB, (table = leftoversOf(this.sharesOf(cardMiB))))
+    return table[Math.floor(room * PARTS)] ?? 0
+  }
+
+  private sharesOf(cardMiB: number): Map<number, number> {
+    const shares = new Map<number, number>()
+    for (const { cards, tasks } of this.shapes.values()) {
+      if (cards.memoryMiB === undefined || cards.memoryMiB > cardMiB) continue
+      const parts = partOfCard(cards.memoryMiB, cardMiB) * PARTS
+      if (shares.has(parts) || shares.size < SHAPES_USED) shares.set(parts, tasks + (shares.get(parts) ?? 0))
+    }
+    return shares
+  }
+
+  private refresh(): void {
+    const kept = 0.5 ** (this.tasksSince / HALF_LIFE_TASKS)
+    const commonest = [...this.shapes].sort(([, a], [, b]) => b.tasks - a.tasks).slice(0, SHAPES_KEPT)
+    this.shapes = new Map(commonest.map(([key, shape]) => [key, { ...shape, tasks: shape.tasks * kept }]))
+    this.usual = [...this.shapes.values()].slice(0, SHAPES_USED)
+    this.tasksKnown = (this.tasksKnown + this.tasksSince) * kept
+    this.tasksSince = 0
+    this.leftovers.clear()
+  }
+}
