@@ -10,6 +10,7 @@ import { logs } from './logs'
 import { printHeader } from './measure'
 import { onboarding } from './onboarding'
 import { queues } from './queues'
+import { replay } from './replay'
 import { scheduler } from './scheduler'
 import { station } from './station'
 import { sweeps } from './sweeps'
@@ -27,6 +28,7 @@ const parts = {
   scheduler,
   queues,
   'lab-week': labWeek,
+  replay,
   history,
   backups,
   window,

@@ -1,5 +1,6 @@
 import { expect } from 'vitest'
 import { actorOf, publicKeyOf } from '../lab/members'
+import { CAPACITY_FILE } from '../lab/samples'
 import { test } from './fixtures'
 
 test('keys are taken as text, and submitting for a member says what it changes', async ({ lab }) => {
@@ -115,4 +116,26 @@ test('serve outlives a hang-up when its output goes elsewhere than a terminal, a
 }) => {
   lab.server.kill('SIGHUP')
   expect((await lab.json('status')).pid).toBe(lab.pid)
+})
+
+test('simulate takes its queues from a Hadoop file beside the scenario, and names what is wrong', async ({
+  lab,
+}) => {
+  const nodes = [{ name: 'a', cpus: 10, memoryMiB: 10_240, gpus: [] }]
+  const jobs = [{ at: 1, seconds: 5, cpus: 5, memoryMiB: 1024, queue: 'vision', tasks: 2 }]
+  const folder = lab.files('what-if', {
+    'queues.xml': CAPACITY_FILE,
+    'good.json': JSON.stringify({ nodes, jobs, queues: 'queues.xml' }),
+    'cut.json': '{"nodes": [',
+  })
+  // The queue may have 8 of the 10 CPUs.
+  expect((await lab.json('simulate', `${folder}/good.json`)).tasks).toMatchObject([
+    { job: 0, node: 'a', gpus: [], start: 1, end: 6 },
+    { job: 0, node: 'a', gpus: [], start: 6, end: 11 },
+  ])
+  expect((await lab.cli('simulate', `${folder}/good.json`)).stdout).toMatch(/root\.vision +2 +3s +5s/)
+  expect(await lab.cli('simulate', `${folder}/cut.json`)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('cut.json is not JSON'),
+  })
 })

@@ -57,6 +57,7 @@ describe.skipIf(!hasAccounts)('a controller on a node', () => {
     desk.write('go', '')
     expect((await lab.cli('wait', waiting)).code).toBe(0)
     expect((await lab.cli('logs', waiting)).stdout).toBe('carried')
+    expect((await lab.json('queue', 'try')).today.total.tasks).toBeGreaterThan(0)
     const later = lab.files('later', { 'data.txt': 'brought back' })
     const held = await lab.submitted('--upload', later, '--hold', '--node', 'desk', '--', 'cat', 'data.txt')
 
