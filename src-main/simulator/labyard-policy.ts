@@ -31,9 +31,9 @@ export class LabyardPolicy implements Policy {
     plan: QueuePlan,
   ) {
     this.scheduler = new Scheduler(plan)
+    this.scheduler.setNodes(simulation.machines.map(({ node }) => node))
     for (const machine of simulation.machines) {
       this.machines.set(machine.node.id, machine)
-      this.scheduler.setNode(machine.node)
       this.scheduler.setReady(machine.node.id, true)
       this.read(machine)
     }

@@ -8,10 +8,10 @@ import { report } from './measure'
 const SEEDS = [1, 2, 3, 4, 5]
 const BASELINES = { 'slots with FIFO': SlotsWithFifo, 'requests only': RequestsOnly }
 
-const meanOf = (weeks, figure) => weeks.reduce((sum, week) => sum + figure(week), 0) / weeks.length
+const meanOf = (items, figure) => items.map(figure).reduce((sum, amount) => sum + amount) / items.length
 
 export function labWeek() {
-  const under = (policyFor) => SEEDS.map((seed) => liveThrough(weekOf(seed), policyFor))
+  const under = (policyFor) => SEEDS.map(weekOf).map((week) => ({ ...week, ...liveThrough(week, policyFor) }))
   const own = under((simulation) => new LabyardPolicy(simulation, initialPlan()))
   const peers = Object.entries(BASELINES).map(([name, Policy]) => [
     name,
@@ -27,6 +27,9 @@ export function labWeek() {
       report(`Lab week: ${measure}`, meanOf(own, figure), unit, { peer: [name, meanOf(weeks, figure)] })
   }
   compare('mean slowdown', ({ meanSlowdown }) => meanSlowdown)
+  compare('the part of it that is jobs that ask for too much', ({ slowdowns, jobs }) =>
+    meanOf(slowdowns, (slowdown, index) => (jobs[index].guess === 'too high' ? slowdown : 0)),
+  )
   compare('work finished by Friday night', ({ cpuHours }) => cpuHours, ' CPU·h')
   compare('times that a machine ran out of memory', ({ ends }) => ends.outOfMemory)
   compare('tasks killed for memory, by guard or kernel', ({ ends }) => ends.outOfMemory + ends.guarded)
