@@ -144,7 +144,7 @@ export class LabyardPolicy implements Policy {
   }
 
   private guard(machine: Machine): void {
-    const excessOf = ({ load, job }: Run) => load.memoryMiB - job.spec.request.memoryMiB
+    const excessOf = ({ load, record }: Run) => load.memoryMiB - record.booked.memoryMiB
     const over = [...this.simulation.runsOn(machine)].filter((run) => excessOf(run) > 0)
     const isStrict = (run: Run) => known(this.bookings.get(run)).seat.leaf.queue.settings.strictMemory
     for (const run of over.sort((a, b) => excessOf(b) - excessOf(a)))
