@@ -1,6 +1,7 @@
-import { join } from 'node:path'
 import { writeFileSync } from 'node:fs'
-import { expect, test } from 'vitest'
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { MOST_REPLAYED_TASKS } from '../../src-main/controller/replay/trial'
 import { nobody } from '../../src-main/model/queues/config'
 import { compare } from '../../src-main/simulator/replay/compare'
 import { ThreadReplayer } from '../../src-main/simulator/replay/thread-replayer'
@@ -88,6 +89,19 @@ test('only the last seven days count, and only tasks that have started', async (
   for (let job = 0; job < 60; job++) await lab.submit({ cpuMilli: 4000 })
   await lab.pass(MINUTE)
   expect(await lab.try({})).toMatchObject({ tasksLeftOut: 58, today: { total: { tasks: 2 } } })
+})
+
+test('a long history is read over many turns, and one that is too long is refused', async () => {
+  const lab = await openLab()
+  const id = await lab.submit({ held: true, sweep: { ranges: [{ first: 1, last: 100_000, step: 1 }] } })
+  // Each task has been tried three times.
+  lab.store.connection.write(`
+    WITH RECURSIVE runs (run) AS (SELECT 0 UNION ALL SELECT run + 1 FROM runs LIMIT ${MOST_REPLAYED_TASKS + 1})
+    INSERT INTO attempts (id, jobId, position, nodeId, nodeName, root, bootId, confirmed, intent, startedAt, cause)
+    SELECT run, ${id}, run / 3, 'n', 'n', '', '', 1, 'run', ${lab.time}, 'exited' FROM runs`)
+  const turns = vi.spyOn(lab.controller.lab.context.clock, 'soon').mockImplementation(setImmediate)
+  await expect(lab.try({})).rejects.toMatchObject({ problem: { code: 'tooMuchToReplay' } })
+  expect(turns.mock.calls.length).toBeGreaterThan(100)
 })
 
 test('a replay that would never end is stopped on request, or by the next', async () => {
