@@ -27,13 +27,12 @@ function installArguments(missing) {
   return ['install', '-y', '--no-install-recommends', ...names]
 }
 
-export function ensureSystemPackages({ forTests, forVm }) {
+export const ensureSystemPackages = ({ forTests, forVm }) =>
+  ensurePackages([...APP_PACKAGES, ...(forTests ? TEST_PACKAGES : []), ...(forVm ? VM_PACKAGES : [])])
+
+export function ensurePackages(wanted) {
   if (!existsSync('/etc/debian_version')) return
-  const missing = missingPackages([
-    ...APP_PACKAGES,
-    ...(forTests ? TEST_PACKAGES : []),
-    ...(forVm ? VM_PACKAGES : []),
-  ])
+  const missing = missingPackages(wanted)
   if (missing.length === 0) return
 
   if (process.getuid() !== 0) {

@@ -2,9 +2,10 @@ import { availableParallelism, cpus } from 'node:os'
 import { TestLab } from '../lab/lab'
 import { agent } from './agent'
 import { backups } from './backups'
+import { features } from './features'
 import { files } from './files'
 import { history } from './history'
-import { jobs } from './jobs'
+import { burst, jobs } from './jobs'
 import { labWeek } from './lab-week'
 import { logs } from './logs'
 import { printHeader } from './measure'
@@ -19,6 +20,8 @@ import { window } from './window'
 
 const parts = {
   jobs,
+  burst,
+  features,
   onboarding,
   wake,
   files,

@@ -6,6 +6,8 @@ export async function millisecondsOf(work) {
   return performance.now() - start
 }
 
+export const perSecond = (count, milliseconds) => (count * 1000) / milliseconds
+
 /** The median of `measure`, after one run that warms up. */
 export async function medianOf(runs, measure) {
   const values = []
@@ -19,10 +21,15 @@ export function printHeader() {
   console.log('| Measure | Labyard | Aim | Peer | Labyard ÷ peer |\n| --- | --- | --- | --- | --- |')
 }
 
-/** `peer` is a name and its figure from the same run. */
-export function report(measure, value, unit, { aim, peer } = {}) {
+function peerCells(value, unit, [name, own]) {
+  if (typeof own === 'string') return [`${name}: ${own}`, '']
+  return [`${name}: ${figure(own, unit)}`, figure(value / own, '')]
+}
+
+/** `peer` is a name and its figure from the same run, or why it has none. `aimRatio` sets the aim by that figure. */
+export function report(measure, value, unit, { peer, aimRatio, aim = aimRatio * peer?.[1] } = {}) {
   const cells = [measure, figure(value, unit), aim ? figure(aim, unit) : '']
-  cells.push(...(peer ? [`${peer[0]}: ${figure(peer[1], unit)}`, figure(value / peer[1], '')] : ['', '']))
+  cells.push(...(peer ? peerCells(value, unit, peer) : ['', '']))
   console.log(`| ${cells.join(' | ')} |`)
 }
 
