@@ -1,12 +1,7 @@
 import { z } from 'zod'
 import { taskName } from './schemas'
 import { LOG_CHUNK_BYTES } from '../model/job'
-
-/** Searching this much takes less than the agent's deadline on a disk that reads 2 MB a second. */
-export const LONGEST_SLICE = 32 * 1024 ** 2
-export const MOST_MATCHES = 10_000
-/** The agent reads 1 KiB past a slice, which holds this many characters of any script. */
-export const LONGEST_SEARCH_TEXT = 256
+import { LONGEST_SLICE, MOST_MATCHES, SEARCH_TEXT } from '../model/log/search'
 
 const place = {
   id: z.number().int(),
@@ -26,11 +21,7 @@ export const logInputs = {
   }),
   'jobs.searchLog': z.strictObject({
     ...place,
-    text: z
-      .string()
-      .min(1)
-      .max(LONGEST_SEARCH_TEXT)
-      .regex(/^[^\0\r\n]*$/),
+    text: z.string().regex(SEARCH_TEXT),
     offset: z.number().int().min(0).default(0),
     length: z.number().int().min(1).max(LONGEST_SLICE).default(LONGEST_SLICE),
     limit: z.number().int().min(1).max(MOST_MATCHES).default(1),

@@ -2,9 +2,10 @@ import { LOG_CHUNK_BYTES } from '../model/job'
 import { textOf } from '../model/log/row'
 import { joinBytes, NEWLINE, RETURN } from '../model/log/scanner'
 import { Terminal } from '../model/log/terminal'
+import { LONGEST_SLICE, MOST_MATCHES } from '../model/log/search'
 import type { Client } from './api'
 import type { Input } from './inputs'
-import { LONGEST_SLICE, MOST_MATCHES, type LogMatches, type LogTarget } from './logs'
+import type { LogMatches, LogTarget } from './logs'
 
 const SHORTEST_SLICE = 1024 ** 2
 /** Other reads of the node's logs wait behind a slice, so it should take about this long. */

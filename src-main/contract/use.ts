@@ -1,11 +1,10 @@
 import { z } from 'zod'
 import type { ResourceKind } from '../model/resources'
-import type { Measure, UseFigures } from '../model/use'
+import { GROUPINGS, type Measure, type UseFigures } from '../model/use'
 import type { UseKind } from '../model/use-kind'
 import { RANGES, type Line } from '../model/use-series'
 import type { SuggestedRequest } from '../model/use-suggestion'
 
-export const GROUPINGS = ['member', 'queue', 'both'] as const
 export type Grouping = (typeof GROUPINGS)[number]
 
 const text = z.string().max(4096)

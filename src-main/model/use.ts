@@ -73,3 +73,6 @@ export function figuresOf(sums: UseSums, measure: Measure): UseFigures | null {
     peakPercent: averagePercent === null ? null : Math.max(peakPercent, averagePercent),
   }
 }
+
+/** What the usage report can have a row for. */
+export const GROUPINGS = ['member', 'queue', 'both'] as const

@@ -2,6 +2,7 @@
 import { Download } from '@lucide/vue'
 import { computed, reactive, ref, watchEffect } from 'vue'
 import type { Grouping } from '../../src-main/contract/use'
+import { GROUPINGS } from '../../src-main/model/use'
 import { dayOf, formatDay } from '../../src-main/model/use-days'
 import { optional, useAction } from '../app/action'
 import { t } from '../app/i18n'
@@ -13,7 +14,6 @@ import TextField from '../parts/TextField.vue'
 import UsageTable from './UsageTable.vue'
 import { PERIODS } from './periods'
 
-const GROUPINGS: Grouping[] = ['member', 'queue', 'both']
 const action = useAction()
 const period = ref('thisMonth')
 const by = ref<Grouping>('member')

@@ -3,9 +3,10 @@ import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { Client } from '../../contract/api'
 import { followLog } from '../../contract/follow-log'
 import { startOfLastLines } from '../../contract/log-pages'
-import { logInputs, LONGEST_SEARCH_TEXT, type LogTarget } from '../../contract/logs'
+import type { LogTarget } from '../../contract/logs'
 import { matchingLines } from '../../contract/search-log'
 import { inWords } from '../../contract/words'
+import { LONGEST_SEARCH_TEXT, SEARCH_TEXT } from '../../model/log/search'
 import { notice } from '../../model/notices'
 import { EXIT, runsWithController, wantsJson, wholeNumber } from '../run'
 
@@ -16,7 +17,7 @@ interface Options extends Omit<LogTarget, 'id'> {
 }
 
 function searchText(text: string): string {
-  if (logInputs['jobs.searchLog'].shape.text.safeParse(text).success) return text
+  if (SEARCH_TEXT.test(text)) return text
   throw new InvalidArgumentError(`Give one line of 1 to ${LONGEST_SEARCH_TEXT} characters.`)
 }
 
