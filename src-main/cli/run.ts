@@ -1,12 +1,16 @@
 import { InvalidArgumentError, type Command } from 'commander'
 import type { Client } from '../contract/api'
 import { inWords } from '../contract/words'
+import { ahead } from '../model/ahead'
 import { splitList } from '../model/names'
 import { problemOf, type Notice } from '../model/notices'
 import { parseInteger } from '../model/units'
 import { placeOf } from './place'
 
 export const EXIT = { done: 0, failed: 1, wrongUsage: 2 }
+
+/** Well under what a member may ask at once. */
+const JOBS_AT_ONCE = 64
 
 /** What a command has to say, to a script and to a person. */
 export interface Output {
@@ -90,9 +94,10 @@ export function tell(notices: Notice[]): ReturnType<typeof worded>[] {
 export async function forEachJob<T>(ids: number[], work: (id: number) => Promise<T>): Promise<T[]> {
   if (ids.length === 1) return Promise.all(ids.map(work))
   const results: T[] = []
-  for (const id of ids.toSorted((a, b) => a - b)) {
+  const inOrder = [...new Set(ids)].sort((a, b) => a - b)
+  for (const [id, result] of ahead(inOrder, JOBS_AT_ONCE, work)) {
     try {
-      results.push(await work(id))
+      results.push(await result)
     } catch (error) {
       console.error(`labyard: job ${id}: ${printable(inWords(problemOf(error)))}`)
       process.exitCode = EXIT.failed

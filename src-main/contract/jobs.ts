@@ -38,8 +38,12 @@ export const jobInputs = {
     })
     .partial()
     .extend({ limit: between(1, 10_000).default(100) }),
-  /** With all its tasks, or the first `limit` of those that `task` names. */
-  'jobs.show': oneJob.extend({ task: taskName.optional(), limit: between(0, MAX_TASKS).optional() }),
+  /** With all its tasks, or `limit` of those that `task` names, past the first `from`. */
+  'jobs.show': oneJob.extend({
+    task: taskName.optional(),
+    from: between(0, MAX_TASKS).optional(),
+    limit: between(0, MAX_TASKS).optional(),
+  }),
   /** The states of `limit` tasks, past the first `from` of those in `state`. */
   'jobs.grid': oneJob.extend({
     state: z.enum(JOB_STATES).optional(),

@@ -1,28 +1,23 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import {
-  constants,
-  copyFile,
-  lstat,
-  mkdir,
-  mkdtemp,
-  open,
-  readdir,
-  rename,
-  rm,
-  type FileHandle,
-} from 'node:fs/promises'
-import { dirname, join, sep } from 'node:path'
+import { lstat, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { Client } from '../contract/api'
 import type { DownloadRequest, Saved } from '../contract/bridge'
 import { causeOf, Refusal } from '../model/notices'
-import { Unpacker, type Entry, type Piece } from '../model/parcels'
+import { lengthOf } from '../model/parcels'
 import { localPath } from './paths'
 import { PARCELS_AHEAD, type Watch } from './transfer'
+import { Unpacking } from './unpacking'
 
-async function* piecesFrom(client: Client, transfer: number): AsyncGenerator<Piece> {
-  const unpacker = new Unpacker()
+async function receive(
+  client: Client,
+  transfer: number,
+  folder: string,
+  onBytes: (bytes: number) => void,
+): Promise<void> {
+  const unpacking = new Unpacking(folder)
   const ask = () => {
     const parcel = client.call('downloads.read', { transfer })
     // One that is never awaited, because an earlier one failed, is no news.
@@ -30,47 +25,14 @@ async function* piecesFrom(client: Client, transfer: number): AsyncGenerator<Pie
     return parcel
   }
   const asked = Array.from({ length: PARCELS_AHEAD }, ask)
-  for (let parcel; (parcel = await asked.shift()); asked.push(ask())) yield* unpacker.open(parcel)
-  unpacker.end()
-}
-
-function placeIn(folder: string, { path, kind }: Pick<Entry, 'path' | 'kind'>): string {
-  // Windows reads these as a separator, and as a drive or a stream.
-  if (kind === 'link' || (sep === '\\' && /[\\:]/.test(path))) throw new Refusal('unsafePath', { path })
-  return join(folder, path)
-}
-
-/** The folder is new and gets no links, so no path in it can lead outside. */
-async function unpack(
-  pieces: AsyncIterable<Piece>,
-  folder: string,
-  onBytes: (bytes: number) => void,
-): Promise<void> {
-  const made = new Set<string>()
-  let current: { handle: FileHandle; modified: number } | undefined
   try {
-    for await (const piece of pieces) {
-      if (piece instanceof Uint8Array) {
-        await current?.handle.writeFile(piece)
-        onBytes(piece.length)
-        continue
-      }
-      await current?.handle.utimes(current.modified, current.modified)
-      await current?.handle.close()
-      current = undefined
-      const path = placeIn(folder, piece)
-      const parent = piece.kind === 'folder' ? path : dirname(path)
-      if (!made.has(parent)) await mkdir(parent, { recursive: true })
-      made.add(parent)
-      if (piece.kind === 'copy')
-        await copyFile(join(folder, piece.target ?? ''), path, constants.COPYFILE_EXCL)
-      if (piece.kind === 'file')
-        current = { ...piece, handle: await open(path, 'wx', piece.executable ? 0o777 : 0o666) }
-      onBytes(0)
+    for (let parcel; (parcel = await asked.shift()); asked.push(ask())) {
+      await unpacking.add(parcel)
+      onBytes(lengthOf(parcel.chunks))
     }
-    await current?.handle.utimes(current.modified, current.modified)
+    unpacking.end()
   } finally {
-    await current?.handle.close()
+    await unpacking.close()
   }
 }
 
@@ -110,7 +72,7 @@ export async function download(
   try {
     await mkdir(folder, { recursive: true })
     arriving = await mkdtemp(join(folder, '.labyard-arriving-'))
-    await unpack(piecesFrom(client, transfer), arriving, (bytes) => {
+    await receive(client, transfer, arriving, (bytes) => {
       if (signal?.aborted) throw new Refusal('declined', {})
       onProgress({ done: (done += bytes), total: plan.bytes })
     })

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Client } from '../contract/api'
 import type { Submission } from '../contract/submission'
 import { Refusal } from '../model/notices'
-import { PARCEL_BYTES, parcelsOf, type Entry, type Piece } from '../model/parcels'
+import { lengthOf, PARCEL_BYTES, parcelsOf, type Entry, type Piece } from '../model/parcels'
 import { unreadable, type Survey } from './survey'
 import { PARCELS_AHEAD, type Watch } from './transfer'
 
@@ -72,7 +72,7 @@ export async function upload(
       sending.then(
         () =>
           onProgress({
-            done: (done += parcel.chunks.reduce((sum, { length }) => sum + length, 0)),
+            done: (done += lengthOf(parcel.chunks)),
             total: surveyed.bytes,
           }),
         () => {},

@@ -42,6 +42,8 @@ export function checkUploadSize({ files, bytes }: Amount): void {
     throw new Refusal('uploadTooLarge', MAX_UPLOAD, 'folder')
 }
 
+export const lengthOf = (chunks: Uint8Array[]): number => chunks.reduce((sum, { length }) => sum + length, 0)
+
 export const staysInside = (path: string): boolean =>
   !path.includes('\0') && path.split('/').every((part) => part !== '' && part !== '.' && part !== '..')
 

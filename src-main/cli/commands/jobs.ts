@@ -21,6 +21,7 @@ import {
   wholeNumber,
   worded,
 } from '../run'
+import { withAllTasks } from './job-pages'
 import { describeJob, tallyOf } from './job-report'
 
 const LISTED_TASKS = 100
@@ -53,6 +54,16 @@ async function lastLinesOf(client: Client, job: JobDetail, task: string | null):
   ].join('\n')
 }
 
+async function failureOf(client: Client, id: number): Promise<string> {
+  const job = await client.call('jobs.show', { id, limit: 0 })
+  const facts = [
+    `job ${id} ${job.state === 'cancelled' ? 'was cancelled' : 'failed'}.`,
+    tallyOf(job),
+    job.ending && inWords(job.ending),
+  ]
+  return `labyard: ${printable(facts.filter(Boolean).join(' '))}${await lastLinesOf(client, job, job.firstFailure)}`
+}
+
 function addListCommand(program: Command): void {
   const list = program
     .command('list')
@@ -82,6 +93,7 @@ function addListCommand(program: Command): void {
       jobs.push(...page.map(inJson))
       if (page.length < limit) break
     }
+    if (wantsJson(list)) return { json: jobs, text: '' }
     const rows = jobs.map((job) => [
       ...[job.id, job.state, job.member, job.queue, job.nodes.join(), job.name],
       `${tallyOf(job)} ${(job.waiting ?? job.warning ?? job.ending)?.message ?? ''}`.trim(),
@@ -104,18 +116,9 @@ export function addJobCommands(program: Command): void {
     ofMany('wait').description('return when the jobs end; exit 0 if all succeeded'),
     async (client, ids: number[]) => {
       const jobs = await client.call('jobs.wait', { ids })
-      for (const { id, state } of jobs.filter((job) => job.state !== 'succeeded')) {
-        const job = await client.call('jobs.show', { id, limit: 0 })
-        const facts = [
-          `job ${id} ${state === 'failed' ? state : `was ${state}`}.`,
-          tallyOf(job),
-          job.ending && inWords(job.ending),
-        ]
-        console.error(
-          `labyard: ${printable(facts.filter(Boolean).join(' '))}${await lastLinesOf(client, job, job.firstFailure)}`,
-        )
-        process.exitCode = EXIT.failed
-      }
+      const failed = jobs.filter(({ state }) => state !== 'succeeded').map(({ id }) => id)
+      for (const failure of await forEachJob(failed, (id) => failureOf(client, id))) console.error(failure)
+      if (failed.length > 0) process.exitCode = EXIT.failed
       return { json: jobs, text: '' }
     },
   )
@@ -131,7 +134,9 @@ export function addJobCommands(program: Command): void {
       if (csv && !wantsJson(show))
         return { json: null, text: (await client.call('jobs.csv', { id })).slice(0, -1) }
       const limit = all || task !== undefined || wantsJson(show) ? undefined : LISTED_TASKS
-      const job = await client.call('jobs.show', { id, task, limit })
+      const job = await (limit || task !== undefined
+        ? client.call('jobs.show', { id, task, limit })
+        : withAllTasks(client, id))
       if (!wantsJson(show)) {
         const failed =
           task === undefined
@@ -161,8 +166,10 @@ export function addJobCommands(program: Command): void {
     ['release', 'let held jobs go on'],
   ] as const) {
     runsWithController(ofMany(name).description(description), async (client, ids: number[]) => {
-      await client.call(`jobs.${name}`, { ids })
-      const unknown = name === 'cancel' ? await client.call('jobs.list', { states: ['unknown'] }) : []
+      const [, unknown] = await Promise.all([
+        client.call(`jobs.${name}`, { ids }),
+        name === 'cancel' ? client.call('jobs.list', { states: ['unknown'] }) : [],
+      ])
       tell(unknown.filter(({ id }) => ids.includes(id)).map(({ id }) => notice('cancelWaits', { id })))
       return { json: { ids }, text: '' }
     })

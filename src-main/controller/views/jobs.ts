@@ -55,13 +55,19 @@ function summaryOf({ lab, caller }: Call, job: Job): JobSummary {
   }
 }
 
-export function jobDetail(call: Call, { id, task, limit = Infinity }: ValidInput<'jobs.show'>): JobDetail {
+export function jobDetail(
+  call: Call,
+  { id, task, from = 0, limit = Infinity }: ValidInput<'jobs.show'>,
+): JobDetail {
   const { lab, caller } = call
   const job = lab.jobs.record(id)
   const outline = lab.jobs.outlineOf(job)
   const { first, count } = task === undefined ? { first: 0, count: job.taskCount } : outline.span(task)
   const failure = job.failedTasks > 0 ? lab.context.store.attempts.firstFailureOf(id) : undefined
-  const tasks = taskViews(call, job, { first, count: Math.min(count, limit) })
+  const tasks = taskViews(call, job, {
+    first: first + from,
+    count: Math.max(0, Math.min(count - from, limit)),
+  })
   const seen = (spec: JobSpec) => (maySeeInside(caller, job) ? spec : null)
   const stages = [...new Set(tasks.flatMap(({ stage }) => stage ?? []))].map((name) => {
     const { spec } = known(outline.named(name))

@@ -108,7 +108,7 @@ export class Site {
   }
 
   /** Each path on the node becomes a new file here, which is on the disk by the end. */
-  async fetch(files: { path: string; as: string }[]): Promise<void> {
+  async fetch(files: { path: string; as: string }[], beforeEach?: () => void): Promise<void> {
     let file: FileHandle | undefined
     try {
       for await (const piece of this.files.read(files)) {
@@ -116,6 +116,7 @@ export class Site {
         else {
           await file?.sync()
           await file?.close()
+          beforeEach?.()
           file = await open(piece.path, 'ax', 0o600)
         }
       }

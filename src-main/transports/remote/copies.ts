@@ -15,6 +15,9 @@ import { uploadsWanted } from '../../store/restoring'
 import { checkRoom } from '../../store/room'
 import type { Remotes } from './remotes'
 
+/** They share one round trip, and a broken link loses them all. */
+const SNAPSHOTS_AT_ONCE = 16
+
 const archiveIn = (dataFolder: string, id: string): string => join(dataFolder, 'archives', `${id}.tar`)
 
 /** Sends the snapshots that it lacks, and a database with them if one is given. */
@@ -41,23 +44,30 @@ export async function sendLab(site: Site, shelf: BackupShelf, rehoming: Rehoming
   }
 }
 
+async function fetchSnapshots(site: Site, shelf: BackupShelf, ids: string[]): Promise<void> {
+  const { dataFolder } = shelf
+  const files = ids.map((id) => ({
+    id,
+    path: `${site.folder}/${STATION_FILES.data}/archives/${id}.tar`,
+    as: shelf.partialIn(dataFolder),
+  }))
+  try {
+    await site.fetch(files, () => checkRoom(dataFolder))
+    for (const { id, as } of files) await rename(as, archiveIn(dataFolder, id))
+  } finally {
+    for (const { as } of files) await rm(as, { force: true })
+  }
+}
+
 /** Brings the snapshots that are `wanted`, or all, and deletes those that the station has deleted. */
 export async function fetchFiles(site: Site, shelf: BackupShelf, wanted?: string[]): Promise<void> {
   const { dataFolder } = shelf
   const [here, there] = [archivesIn(dataFolder), new Set(await site.ask('archives'))]
   for (const id of here) if (!there.has(id)) await rm(archiveIn(dataFolder, id))
   await mkdir(join(dataFolder, 'archives'), { recursive: true, mode: 0o700 })
-  for (const id of new Set(wanted ?? there)) {
-    if (here.has(id) || !there.has(id)) continue
-    checkRoom(dataFolder)
-    const partial = shelf.partialIn(dataFolder)
-    try {
-      await site.fetch([{ path: `${site.folder}/${STATION_FILES.data}/archives/${id}.tar`, as: partial }])
-      await rename(partial, archiveIn(dataFolder, id))
-    } finally {
-      await rm(partial, { force: true })
-    }
-  }
+  const lacking = [...new Set(wanted ?? there)].filter((id) => there.has(id) && !here.has(id))
+  for (let at = 0; at < lacking.length; at += SNAPSHOTS_AT_ONCE)
+    await fetchSnapshots(site, shelf, lacking.slice(at, at + SNAPSHOTS_AT_ONCE))
   await syncFolder(join(dataFolder, 'archives'))
 }
 

@@ -12,6 +12,7 @@ import { streamOver } from '../../nodes/ssh/streams'
 import { enterGate } from '../gateway'
 import { RemoteSession, type Gate } from './remote-session'
 import type { Remote } from './remotes'
+import { SpareLine } from './spare-line'
 
 /** sshd drops some logins when more than ten are under way, as when a script starts many commands at once. */
 const CROWDED = { codes: ['notSsh', 'connectionLost'], tries: 4, pauseMs: 1000 }
@@ -25,6 +26,7 @@ export const asMembers = (why: Notice): Notice =>
 /** A controller on another machine. Its sessions share one SSH connection. */
 export class RemoteLab implements Gate {
   problem: Notice | null = notice('connecting', {})
+  readonly spare = new SpareLine()
   private link: Promise<Link> | undefined
   private readonly streams = new Set<Duplex>()
   private isClosed = false
