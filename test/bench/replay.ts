@@ -3,6 +3,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks'
 import { tryOnLastWeek } from '../../src-main/controller/replay/trial'
 import { newAttempt, UNSTARTED } from '../../src-main/model/job'
 import { initialPlan } from '../../src-main/model/queues/config'
+import { applyPreset } from '../../src-main/model/queues/edits'
 import { DAY_MS } from '../../src-main/model/retention'
 import { ThreadReplayer } from '../../src-main/simulator/replay/thread-replayer'
 import { Store } from '../../src-main/store/store'
@@ -49,9 +50,11 @@ function record(store, jobs) {
   return store.committed()
 }
 
-/** The history is the lab week's, and then that of ten such labs in one. */
+/** The history is the lab week's, and then that of four such labs in one. */
 export async function replay(lab) {
-  for (const size of [1, 10]) {
+  const plan = initialPlan()
+  applyPreset(plan, 'capacity')
+  for (const size of [1, 4]) {
     const weeks = Array.from({ length: size }, (_, index) => labWeek(index + 1))
     const jobs = weeks.flatMap((week) => week.jobs).sort((a, b) => a.at - b.at)
     const nodes = weeks.flatMap(({ nodes }, index) =>
@@ -72,7 +75,7 @@ export async function replay(lab) {
     let trial
     delay.enable()
     const ms = await millisecondsOf(async () => {
-      trial = await tryOnLastWeek({ context, fleet: { all: () => nodes }, members: { all: [] } }, {})
+      trial = await tryOnLastWeek({ context, fleet: { all: () => nodes }, members: { all: [] } }, { plan })
     })
     delay.disable()
     const what = `${nodes.length} nodes and ${trial.today.total.tasks.toLocaleString('en')} tasks`

@@ -8,6 +8,7 @@ import type { Member } from '../../model/members'
 import type { LabNode } from '../../model/node'
 import { problemOf } from '../../model/notices'
 import type { QueuePlan } from '../../model/queues/config'
+import { isUnchanged, planDifferences } from '../../model/queues/differences'
 import { route } from '../../model/queues/routing'
 import { isLeaf, resolveQueues } from '../../model/queues/tree'
 import { simulate } from '../labyard-policy'
@@ -97,7 +98,10 @@ export function compare(recorded: PastStage[], question: Question): Trial {
     )
     return { summary: summarise(jobs, outcome, to - from), reasons: commonest(outcome.unplaced) }
   }
-  const { summary: today } = replay(question.today, question.nodes)
-  const { summary: tried, reasons } = replay(question.tried, changed(question.nodes, question.machine))
-  return { from, to, tasksLeftOut, today, tried, reasons }
+  const today = replay(question.today, question.nodes)
+  const isSame = !question.machine && isUnchanged(planDifferences(question.today, question.tried))
+  const { summary: tried, reasons } = isSame
+    ? today
+    : replay(question.tried, changed(question.nodes, question.machine))
+  return { from, to, tasksLeftOut, today: today.summary, tried, reasons }
 }
