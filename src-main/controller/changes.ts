@@ -3,12 +3,15 @@ import type { Clock } from '../model/clock'
 
 const FIRST_DELAY_MS = 10
 const BUSY_DELAY_MS = 200
+const READINGS_DELAY_MS = 1000
 
 /** Tells listeners what to ask for again: at once after a quiet spell, and five times a second in a busy one. */
 export class Changes {
   private readonly listeners = new Set<(topics: Topic[]) => void>()
   private readonly pending = new Set<Topic>()
   private quiet = true
+  private isReadingDue = false
+  private readingsToldAt = -Infinity
 
   constructor(private readonly clock: Clock) {}
 
@@ -22,6 +25,18 @@ export class Changes {
     this.pending.add(topic)
     if (this.quiet) this.clock.after(FIRST_DELAY_MS, () => this.flush())
     this.quiet = false
+  }
+
+  /** A large lab has dozens of readings a second, and each telling has every node sent and drawn again. */
+  noteReading(): void {
+    if (this.listeners.size === 0 || this.isReadingDue) return
+    this.isReadingDue = true
+    const wait = Math.min(READINGS_DELAY_MS, this.readingsToldAt + READINGS_DELAY_MS - this.clock.now())
+    this.clock.after(Math.max(0, wait), () => {
+      this.isReadingDue = false
+      this.readingsToldAt = this.clock.now()
+      this.note('nodes')
+    })
   }
 
   close(): void {

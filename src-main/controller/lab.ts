@@ -84,14 +84,14 @@ export class Lab {
   /** Books what was running before anything new can start, then goes to ask the nodes what became of it. */
   open(): void {
     const { store } = this.context
-    const nodes = store.nodes().map((record) => this.fleet.add(record))
+    this.fleet.addAll(store.nodes())
     this.context.alerts.open()
     this.context.recovery.open()
     for (const record of store.jobs.unfinished()) this.load(record)
     this.context.use.open()
     this.cleaner.open()
     this.review()
-    for (const node of nodes) void node.connect()
+    this.fleet.connectAll()
   }
 
   /** Tasks are left running. */

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { refDebounced } from '@vueuse/core'
 import { computed, reactive, ref, watch } from 'vue'
 import { RouterLink, useRoute, useRouter } from 'vue-router'
 import { JOB_STATES } from '../../src-main/model/job'
@@ -14,7 +13,6 @@ import { useManages } from './rights'
 
 const PAGE = 50
 const MOST_SELECTED = 10_000
-const TYPING_PAUSE_MS = 200
 const route = useRoute()
 const router = useRouter()
 const manages = useManages()
@@ -28,13 +26,9 @@ const typed = reactive({
   node: inAddress('node'),
   files: inAddress('files'),
 })
-const text = refDebounced(
-  computed(() => optional(typed.text)),
-  TYPING_PAUSE_MS,
-)
 const asked = computed(() => ({
   ...{
-    text: text.value,
+    text: optional(typed.text),
     member: optional(typed.member),
     queue: optional(typed.queue),
     node: optional(typed.node),

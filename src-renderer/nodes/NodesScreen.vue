@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, ref, useTemplateRef } from 'vue'
 import { RouterLink } from 'vue-router'
 import { formatMemory } from '../../src-main/model/units'
 import { say, t } from '../app/i18n'
@@ -7,12 +7,17 @@ import { useLive } from '../app/lab'
 import { useStanding } from '../app/standing'
 import RoomBar from '../parts/RoomBar.vue'
 import StateBadge from '../parts/StateBadge.vue'
-import TableHead from '../parts/TableHead.vue'
+import TableHead, { type Sorting } from '../parts/TableHead.vue'
+import { useGradually } from '../parts/gradual'
 import AddNodeForm from './AddNodeForm.vue'
 import ReadingAge from './ReadingAge.vue'
+import { sortedNodes } from './sorting'
 
 const { data: nodes } = useLive('nodes.list', ['nodes', 'jobs'])
 const { isAdmin } = useStanding()
+const sorting = ref<Sorting>()
+const sorted = computed(() => sortedNodes(nodes.value ?? [], sorting.value))
+const shown = useGradually(() => sorted.value, useTemplateRef('end'))
 const hasGpus = computed(() => nodes.value?.some(({ offer }) => offer.gpus > 0))
 const columns = computed(() => [
   'node',
@@ -35,9 +40,9 @@ const columns = computed(() => [
   <p v-else-if="nodes?.length === 0" class="panel muted">{{ t('nodes.noneYet') }}</p>
   <div v-if="nodes?.length" class="panel">
     <table>
-      <TableHead :terms="columns" />
+      <TableHead v-model:sorting="sorting" :terms="columns" is-sortable />
       <tbody>
-        <tr v-for="node in nodes" :key="node.name">
+        <tr v-for="node in shown" :key="node.name">
           <td class="wide">
             <RouterLink :to="{ name: 'node', params: { name: node.name } }"
               ><strong>{{ node.name }}</strong></RouterLink
@@ -60,6 +65,7 @@ const columns = computed(() => [
       </tbody>
     </table>
   </div>
+  <div ref="end" />
 </template>
 
 <style scoped>

@@ -1,3 +1,4 @@
+import { known } from '../../model/known'
 import type { LabNode } from '../../model/node'
 import { Refusal } from '../../model/notices'
 import type { Context } from '../context'
@@ -5,6 +6,7 @@ import { LiveNode } from './live-node'
 import type { TaskKeeper } from './polling'
 
 const ASLEEP_MS = 8000
+const WAVE = { nodes: 16, apartMs: 15 }
 const byName = new Intl.Collator('en', { numeric: true })
 
 /** The lab's nodes. */
@@ -40,9 +42,18 @@ export class Fleet {
   }
 
   add(record: LabNode): LiveNode {
-    const node = new LiveNode(record, this.context, this.tasks)
-    this.nodes.set(record.id, node)
-    return node
+    this.addAll([record])
+    return known(this.byId(record.id))
+  }
+
+  addAll(records: LabNode[]): void {
+    this.context.scheduler.setNodes(records)
+    for (const record of records) this.nodes.set(record.id, new LiveNode(record, this.context, this.tasks))
+  }
+
+  /** In waves, so that a large lab's logins, and its readings ever after, do not all fall into one turn. */
+  connectAll(): void {
+    this.all().forEach((node, index) => node.connectAfter(WAVE.apartMs * Math.floor(index / WAVE.nodes)))
   }
 
   remove(node: LiveNode): void {
@@ -64,8 +75,9 @@ export class Fleet {
 
   /** Call every few seconds. Not every system announces a wake, but the clock has always jumped. */
   watchForSleep(): void {
-    const [before, now] = [this.awakeAt, this.context.clock.now()]
+    const { clock } = this.context
+    const [before, now] = [this.awakeAt, clock.now()]
     this.awakeAt = now
-    if (before !== undefined && now - before > ASLEEP_MS) this.retryNow(true)
+    if (before !== undefined && now - before > ASLEEP_MS + (clock.slackMs ?? 0)) this.retryNow(true)
   }
 }

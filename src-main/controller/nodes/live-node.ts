@@ -27,6 +27,7 @@ export class LiveNode {
   private held = false
   private diskFull = false
   private closed = false
+  private awaitsFirstTry = false
   private connecting: Promise<void> = Promise.resolve()
   private retryDelay = RETRY_MS.first
   private unhealthyUntil = 0
@@ -42,7 +43,6 @@ export class LiveNode {
     private readonly tasks: TaskKeeper,
   ) {
     this.unreachableSince = context.clock.now()
-    context.scheduler.setNode(record)
     this.accounts = new Accounts(this, context, tasks)
   }
 
@@ -93,6 +93,12 @@ export class LiveNode {
     return this.connecting
   }
 
+  connectAfter(milliseconds: number): void {
+    if (milliseconds === 0) return void this.connect()
+    this.awaitsFirstTry = true
+    this.cancelWait = this.context.clock.after(milliseconds, () => void this.connect())
+  }
+
   /** Tries it now if it does not answer. After a sleep, a connection that is broken still looks alive. */
   retry(hasSlept: boolean): void {
     const { clock } = this.context
@@ -128,6 +134,7 @@ export class LiveNode {
 
   /** Waits out a connection that is being made, so that a request just after start-up or a node's return is not refused. */
   async connected(): Promise<Executor> {
+    if (this.awaitsFirstTry) void this.connect()
     if (this.problem?.code === 'connecting' || this.polling?.executor) await this.connecting
     if (!this.executor)
       throw new Refusal(this.record.lost ? 'nodeIsLost' : 'nodeNotConnected', { name: this.record.name })
@@ -160,7 +167,7 @@ export class LiveNode {
   }
 
   /** Acts on whatever has changed in the node's condition. */
-  publish(): void {
+  publish(isOnlyReading = false): void {
     if (this.closed) return
     const { record, context, condition } = this
     const { areTried } = this.accounts
@@ -171,7 +178,8 @@ export class LiveNode {
     // By the time that an unreachable node returns, its owner may have gone home.
     if (this.executor && ownersClaim(record, context.clock.now())) this.tasks.moveRestartable(this)
     context.schedule()
-    context.changes.note('nodes')
+    if (isOnlyReading) context.changes.noteReading()
+    else context.changes.note('nodes')
   }
 
   private tryConnection(): void {
@@ -184,6 +192,7 @@ export class LiveNode {
   }
 
   private hangUp(): void {
+    this.awaitsFirstTry = false
     this.cancelWait()
     this.polling?.stop()
     this.polling = undefined
@@ -191,6 +200,7 @@ export class LiveNode {
   }
 
   private onPolled(executor: Executor, reading: Reading, strays: string[]): void {
+    const wasWell = this.executor !== undefined && this.problem === null
     this.cancelWait()
     this.answeredAt = this.context.clock.now()
     // During a hold, they may yet turn out to be some job's.
@@ -206,7 +216,7 @@ export class LiveNode {
       this.save({ ...this.record, machine })
     this.context.scheduler.observe(this.record.id, reading)
     this.tasks.onReading(this, reading)
-    this.publish()
+    this.publish(wasWell)
   }
 
   private retryLater(problem: Notice): void {
