@@ -9,6 +9,7 @@ import { runsWithController } from './run'
 import { splitWords } from './words'
 
 const INSTALLED_ONLY = [
+  'demo',
   'download',
   'node add',
   'serve',

@@ -47,6 +47,8 @@ export interface Local {
   upload(ticket: string, folder: string): Promise<Submission['upload']>
   download(ticket: string, request: DownloadRequest): Promise<Saved>
   stop(ticket: string): Promise<void>
+  /** Opens the demo in this window's place or, in the demo, leaves it. */
+  switchDemo(): Promise<void>
 }
 
 /** All that the window can reach, as `window.labyard`. */

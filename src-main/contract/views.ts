@@ -135,6 +135,8 @@ export interface LabStatus {
   now: number
   /** Null unless the controller has been moved to a node. */
   station: Pick<Station, 'node' | 'address'> | null
+  /** Its machines and members are made up. */
+  isDemo: boolean
   pid: number
   dataFolder: string
   nodes: number

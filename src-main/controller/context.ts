@@ -25,7 +25,14 @@ export interface Surroundings {
   post: HttpPost
   door?: MemberDoor
   replayer?: Replayer
-  host: { pid: number; dataFolder: string; accountName: string; version: string; station?: Station }
+  host: {
+    pid: number
+    dataFolder: string
+    accountName: string
+    version: string
+    station?: Station
+    isDemo?: boolean
+  }
 }
 
 /** What the controller's parts share. */

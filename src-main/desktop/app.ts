@@ -1,13 +1,15 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { app, dialog, Menu, Notification, type BrowserWindow } from 'electron'
+import { app, dialog, Notification, type BrowserWindow } from 'electron'
 import { clientOver } from '../contract/api'
 import { inWords } from '../contract/words'
 import { desktopWords } from '../contract/words/en/desktop'
 import { problemOf } from '../model/notices'
 import { watchFaults } from '../transports/faults'
-import { hostController } from '../transports/host'
+import { hostController, type HostOptions } from '../transports/host'
+import { openDemoWindow } from './demo'
 import { systemKeychain } from './keychain'
+import { setMenu } from './menu'
 import { showAlerts } from './notifications'
 import { keepPresence } from './presence'
 import { confirmQuitting } from './quitting'
@@ -26,7 +28,7 @@ function giveUp(error: unknown): void {
   app.exit(1)
 }
 
-async function run(dataFolder: string): Promise<void> {
+async function run(dataFolder: string, options: HostOptions): Promise<void> {
   await app.whenReady()
   let window: BrowserWindow | undefined
   watchFaults(dataFolder, (error, origin) => {
@@ -34,6 +36,7 @@ async function run(dataFolder: string): Promise<void> {
     if (origin === 'uncaughtException') showError(error)
   })
   const hosted = await hostController(dataFolder, giveUp, {
+    ...options,
     keychain: systemKeychain(),
     rescue: offerRescue,
     // Nothing that the page holds is true of the restored lab.
@@ -41,9 +44,19 @@ async function run(dataFolder: string): Promise<void> {
   })
   app.on('will-quit', () => hosted.stop())
 
+  async function switchDemo(): Promise<void> {
+    const demo = await openDemoWindow()
+    const own = window
+    if (!own || own.isDestroyed()) return
+    demo.setBounds(own.getBounds())
+    own.hide()
+    demo.on('closed', () => own.isDestroyed() || own.show())
+  }
   function showWindow(): void {
-    if (!window || window.isDestroyed()) window = openWindow(hosted.controller)
+    if (!window || window.isDestroyed())
+      window = openWindow(hosted.controller, { title: 'Labyard', local: { switchDemo } })
     if (window.isMinimized()) window.restore()
+    if (!window.isVisible()) window.show()
     window.focus()
   }
   function showScreen(route: string): void {
@@ -62,10 +75,9 @@ async function run(dataFolder: string): Promise<void> {
   }
   app.on('window-all-closed', () => void tellOnce())
 
-  const first = process.platform === 'darwin' ? 'appMenu' : 'fileMenu'
-  Menu.setApplicationMenu(
-    Menu.buildFromTemplate([{ role: first }, { role: 'editMenu' }, { role: 'windowMenu' }]),
-  )
+  // Loading a large lab and making a window each take long enough for one turn.
+  await new Promise((resolve) => setTimeout(resolve))
+  setMenu()
   showWindow()
   const client = clientOver(hosted.controller.openSession({ kind: 'owner' }))
   keepPresence(client, showWindow)
@@ -73,11 +85,11 @@ async function run(dataFolder: string): Promise<void> {
   confirmQuitting(client)
 }
 
-export function startDesktopApp(dataFolder: string): void {
+export function startDesktopApp(dataFolder: string, options: HostOptions = {}): void {
   // Electron's one-instance lock lives here, so each data folder may have an app of its own.
   const profile = join(dataFolder, 'window')
   mkdirSync(profile, { recursive: true, mode: 0o700 })
   app.setPath('userData', profile)
-  if (app.requestSingleInstanceLock()) run(dataFolder).catch(giveUp)
+  if (app.requestSingleInstanceLock()) run(dataFolder, options).catch(giveUp)
   else app.exit(0)
 }

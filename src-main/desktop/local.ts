@@ -11,7 +11,7 @@ import { throttled, type Watch } from '../folders/transfer'
 import { upload } from '../folders/upload'
 import { causeOf, Refusal } from '../model/notices'
 
-export function localFor(window: BrowserWindow, client: Client): Local {
+export function localFor(window: BrowserWindow, client: Client): Omit<Local, 'switchDemo'> {
   const running = new Map<string, AbortController>()
   const choose = async (options: OpenDialogOptions) =>
     (await dialog.showOpenDialog(window, options)).filePaths[0] ?? null

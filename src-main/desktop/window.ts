@@ -10,8 +10,15 @@ interface Sessions {
   openSession(actor: Actor): Session
 }
 
+interface WindowOptions {
+  title: string
+  partition?: string
+  /** In place of the usual. */
+  local: Partial<Local> & Pick<Local, 'switchDemo'>
+}
+
 /** Gives the window's own page, and no frame inside it, a session with the controller. */
-function bridge(window: BrowserWindow, controller: Sessions): void {
+function bridge(window: BrowserWindow, controller: Sessions, options: WindowOptions): void {
   const { webContents } = window
   let session: Session | undefined
   let local: Local | undefined
@@ -25,7 +32,7 @@ function bridge(window: BrowserWindow, controller: Sessions): void {
   webContents.on('did-navigate', () => {
     session?.close()
     session = controller.openSession({ kind: 'owner' })
-    local = localFor(window, clientOver(session))
+    local = { ...localFor(window, clientOver(session)), ...options.local }
     session.onEvent((event) => webContents.send(CHANNELS.event, event))
   })
   window.on('closed', () => session?.close())
@@ -38,15 +45,16 @@ function bridge(window: BrowserWindow, controller: Sessions): void {
   )
 }
 
-export function openWindow(controller: Sessions): BrowserWindow {
+export function openWindow(controller: Sessions, options: WindowOptions): BrowserWindow {
   const window = new BrowserWindow({
     ...{ width: 1280, height: 800, minWidth: 900, minHeight: 560 },
-    title: 'Labyard',
+    title: options.title,
     icon: appIcon(),
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#14171c' : '#f5f6f8',
     webPreferences: {
       preload: join(__dirname, '..', 'preload', 'preload.cjs'),
+      partition: options.partition,
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
@@ -58,7 +66,8 @@ export function openWindow(controller: Sessions): BrowserWindow {
   webContents.on('will-navigate', (event) => event.preventDefault())
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
   webContents.session.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
-  bridge(window, controller)
+  window.on('page-title-updated', (event) => event.preventDefault())
+  bridge(window, controller, options)
   void window.loadFile(join(__dirname, '..', 'renderer', 'index.html'))
   return window
 }

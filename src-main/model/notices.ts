@@ -1,5 +1,6 @@
 import type { AlertAuditEntries, AlertErrors } from './alert-notices'
 import type { DataAuditEntries, DataNotices } from './data-notices'
+import type { DemoErrors } from './demo-notices'
 import type { EnrolmentAuditEntries, EnrolmentNotices, EnrolmentWaits } from './enrolment'
 import type { FormatNotices } from './format-notices'
 import type { CardRequest } from './gpu'
@@ -213,6 +214,7 @@ export type Notices = WaitingReasons &
   AlertErrors &
   HealthNotices &
   DataNotices &
+  DemoErrors &
   RecoveryNotices &
   StationNotices &
   EnrolmentWaits &

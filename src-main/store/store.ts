@@ -39,14 +39,14 @@ export class Store {
   readonly series: SeriesTable
   private readonly connection: Connection
 
-  constructor(file: string, options: ConnectionOptions) {
+  constructor(file: string, options: ConnectionOptions, folder = dirname(file)) {
     this.connection = new Connection(file, options)
     this.history = new HistoryTables(this.connection)
     this.jobs = new JobTable(this.connection)
     this.attempts = new AttemptTable(this.connection)
     this.stages = new StageTable(this.connection)
     this.templates = new TemplateTable(this.connection)
-    this.archives = new Archives(this.connection, join(dirname(file), 'archives'), () => this.archiveKey())
+    this.archives = new Archives(this.connection, join(folder, 'archives'), () => this.archiveKey())
     this.use = new UseTable(this.connection)
     this.report = new ReportTable(this.connection)
     this.series = new SeriesTable(this.connection)

@@ -8,6 +8,7 @@ import type { LabNode } from '../model/node'
 import { problemOf, Refusal, type Problem } from '../model/notices'
 import { stationPaths, type Station } from '../model/station'
 import { AgentConnector } from '../nodes/agent-connector'
+import type { Connector } from '../nodes/connector'
 import type { Keychain } from '../nodes/ssh/keychain'
 import { ThreadReplayer } from '../simulator/replay/thread-replayer'
 import { databaseIn } from '../store/backup-shelf'
@@ -37,6 +38,8 @@ export const systemClock: Clock = {
 
 export interface HostOptions {
   clock?: Clock
+  /** In place of SSH, for the controller's nodes. */
+  connector?: Connector
   keychain?: Keychain
   migrations?: string[]
   /** Set where this data folder is a station's. */
@@ -154,7 +157,7 @@ class Host implements HostedController {
     try {
       const controller = new Controller({
         store,
-        connector: this.connector,
+        connector: options.connector ?? this.connector,
         data: keeper,
         clock,
         random: Math.random,

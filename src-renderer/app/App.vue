@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { RouterView, useRoute } from 'vue-router'
+import DemoBar from '../demo/DemoBar.vue'
 import EnrolmentBanner from '../enrolment/EnrolmentBanner.vue'
 import ArrivalQuestions from '../nodes/ArrivalQuestions.vue'
 import DataBanner from '../settings/DataBanner.vue'
@@ -27,7 +28,8 @@ const isWelcomed = computed<boolean | undefined>((before) =>
 <template>
   <AwayScreen v-if="!status" />
   <div v-else-if="isWelcomed" class="shell">
-    <NavigationRail :status="status" />
+    <DemoBar v-if="status.isDemo" class="across" />
+    <NavigationRail class="rail" :status="status" />
     <main>
       <AwayBanner />
       <StationBanners />
@@ -46,7 +48,15 @@ const isWelcomed = computed<boolean | undefined>((before) =>
 .shell {
   display: grid;
   grid-template-columns: 184px minmax(0, 1fr);
+  grid-template-rows: auto minmax(0, 1fr);
   height: 100vh;
+}
+.across {
+  grid-column: 1 / -1;
+}
+.rail,
+main {
+  grid-row: 2;
 }
 main {
   display: flex;

@@ -34,7 +34,8 @@ const screens = {
     <footer class="muted">
       <div>{{ t('app.nodesReady', { ready: status.readyNodes, all: status.nodes }) }}</div>
       <div>{{ t('app.tasks', { running: status.runningTasks, waiting: status.waitingTasks }) }}</div>
-      <div class="where">
+      <div v-if="status.isDemo" class="where">{{ t('demo.runsHere') }}</div>
+      <div v-else class="where">
         {{ status.station ? t('station.runsOn', { node: status.station.node }) : t('station.runsHere') }}
       </div>
       <div v-if="!status.you.isOwner">

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { ref } from 'vue'
 import logo from '../../resources/icon.svg'
+import DemoOffer from '../demo/DemoOffer.vue'
 import ActionForm from '../parts/ActionForm.vue'
 import TextField from '../parts/TextField.vue'
 import JoinForm from '../station/JoinForm.vue'
@@ -34,6 +35,7 @@ const action = useAction()
       </ActionForm>
       <JoinForm />
     </div>
+    <DemoOffer class="offer" />
   </main>
 </template>
 
@@ -53,5 +55,10 @@ img {
 .columns > :last-child {
   padding-left: 28px;
   border-left: 1px solid var(--line);
+}
+.offer {
+  margin-top: 8px;
+  padding-top: 18px;
+  border-top: 1px solid var(--line);
 }
 </style>

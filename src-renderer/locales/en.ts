@@ -1,6 +1,7 @@
 import jobs from './en-jobs'
 import alerts from './en-alerts'
 import data from './en-data'
+import demo from './en-demo'
 import health from './en-health'
 import logs from './en-logs'
 import members from './en-members'
@@ -14,6 +15,7 @@ export default {
   ...jobs,
   ...alerts,
   ...data,
+  ...demo,
   ...health,
   ...logs,
   ...members,

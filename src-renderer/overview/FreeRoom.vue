@@ -5,6 +5,8 @@ import { formatAmount } from '../../src-main/model/units'
 import { t } from '../app/i18n'
 import RoomBar, { type Room } from '../parts/RoomBar.vue'
 
+/** With more, the table beside it makes this panel tall. */
+const MOST_HOLDERS_BESIDE_A_ROW = 4
 const { room } = defineProps<{ room: Room }>()
 const kinds = computed(() => RESOURCE_KINDS.filter((kind) => kind !== 'gpus' || room.offer.gpus > 0))
 </script>
@@ -12,7 +14,7 @@ const kinds = computed(() => RESOURCE_KINDS.filter((kind) => kind !== 'gpus' || 
 <template>
   <section class="panel stack">
     <h2>{{ t('overview.free') }}</h2>
-    <div class="columns">
+    <div :class="room.holders.length > MOST_HOLDERS_BESIDE_A_ROW ? 'stack tall' : 'columns'">
       <div v-for="kind in kinds" :key="kind">
         <div class="amount">{{ formatAmount(kind, room.free[kind]) }}</div>
         <RoomBar :room="room" :kind="kind" />
@@ -22,6 +24,10 @@ const kinds = computed(() => RESOURCE_KINDS.filter((kind) => kind !== 'gpus' || 
 </template>
 
 <style scoped>
+.tall {
+  flex: 1;
+  justify-content: space-around;
+}
 .amount {
   margin-bottom: 4px;
   font-size: 26px;

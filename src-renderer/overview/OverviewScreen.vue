@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useTemplateRef } from 'vue'
 import { sumResources } from '../../src-main/model/resources'
 import { t } from '../app/i18n'
 import { useLive } from '../app/lab'
 import { useStanding } from '../app/standing'
+import DemoOffer from '../demo/DemoOffer.vue'
 import AddNodeForm from '../nodes/AddNodeForm.vue'
+import { useGradually } from '../parts/gradual'
 import FirstJob from './FirstJob.vue'
 import FreeRoom from './FreeRoom.vue'
 import HoldersTable from './HoldersTable.vue'
@@ -18,6 +20,7 @@ const { data: waiting } = useLive('jobs.list', ['jobs', 'nodes', 'queues'], () =
   states: ['waiting' as const],
   limit: WAITING_SHOWN,
 }))
+const shown = useGradually(() => nodes.value, useTemplateRef('end'))
 
 const room = computed(() => {
   const present = nodes.value?.filter(({ problem }) => problem?.code !== 'declaredLost') ?? []
@@ -42,11 +45,14 @@ const room = computed(() => {
   <h1>{{ t('overview.title') }}</h1>
   <template v-if="status && nodes">
     <p v-if="nodes.length === 0 && !isAdmin" class="panel muted">{{ t('nodes.noneYet') }}</p>
-    <section v-else-if="nodes.length === 0" class="panel stack narrow">
-      <h2>{{ t('overview.firstNode') }}</h2>
-      <p class="muted">{{ t('overview.firstNodeLead') }}</p>
-      <AddNodeForm />
-    </section>
+    <template v-else-if="nodes.length === 0">
+      <section class="panel stack narrow">
+        <h2>{{ t('overview.firstNode') }}</h2>
+        <p class="muted">{{ t('overview.firstNodeLead') }}</p>
+        <AddNodeForm />
+      </section>
+      <DemoOffer v-if="!status.isDemo" class="panel narrow" />
+    </template>
     <template v-else>
       <FirstJob v-if="status.you.isOwner && !status.hasJobs && status.readyNodes > 0" />
       <div class="columns">
@@ -60,8 +66,9 @@ const room = computed(() => {
         :has-more="status.waitingTasks > WAITING_SHOWN"
       />
       <section class="tiles" :aria-label="t('nodes.title')">
-        <NodeTile v-for="node in nodes" :key="node.name" :node="node" />
+        <NodeTile v-for="node in shown" :key="node.name" :node="node" />
       </section>
+      <div ref="end" />
     </template>
   </template>
 </template>

@@ -25,7 +25,7 @@ const { status, station, isAdmin, isOwner } = useStanding()
     <AlertsPanel />
     <BackupsPanel />
     <DiagnosticsPanel />
-    <section class="panel stack narrow">
+    <section v-if="!status?.isDemo" class="panel stack narrow">
       <h2>{{ station ? t('settings.dataFolderOn', { node: station.node }) : t('settings.dataFolder') }}</h2>
       <p class="code">{{ status?.dataFolder }}</p>
     </section>

@@ -43,11 +43,20 @@ async function runInstead(program: string, args: string[], options: SpawnOptions
   process.exitCode = code ?? EXIT.failed
 }
 
-export async function openApp(): Promise<void> {
+export async function openApp(variables: Record<string, string> = {}): Promise<void> {
   // Chromium refuses to start as root with its sandbox on.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : []
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
+  const env = { ...process.env, ...variables, ELECTRON_RUN_AS_NODE: undefined }
   await runInstead(electronProgram(), [join(__dirname, '..', '..'), ...flags], { stdio: 'inherit', env })
+}
+
+/** Electron writes to its profile until its very end, so only another process can clear that away. */
+async function openDemo(): Promise<void> {
+  const [{ mkdtemp, rm }, { tmpdir }] = await Promise.all([import('node:fs/promises'), import('node:os')])
+  const profile = await mkdtemp(join(tmpdir(), 'labyard-demo-'))
+  await openApp({ LABYARD_DEMO_PROFILE: profile }).finally(() =>
+    rm(profile, { recursive: true, force: true, maxRetries: 5 }),
+  )
 }
 
 async function serve(): Promise<void> {
@@ -67,6 +76,7 @@ async function serve(): Promise<void> {
 
 export function addControllerCommands(program: Command): void {
   program.command('serve').description('run the controller in the foreground, without a window').action(serve)
+  program.command('demo').description('explore a simulated lab, which touches no real data').action(openDemo)
 
   runsWithController(
     program.command('status').description('say whether a controller answers'),

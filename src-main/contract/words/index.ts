@@ -3,6 +3,7 @@ import type { Words } from './catalogue'
 import { alertErrors } from './en/alerts'
 import { auditEntries } from './en/audit'
 import { dataNotices } from './en/data'
+import { demoErrors } from './en/demo'
 import { enrolmentNotices } from './en/enrolment'
 import { controllerErrors, inputErrors, queueErrors } from './en/errors'
 import { fileErrors } from './en/files'
@@ -45,6 +46,7 @@ export const english: Words<Notices> = {
   ...alertErrors,
   ...healthNotices,
   ...dataNotices,
+  ...demoErrors,
   ...recoveryNotices,
   ...stationNotices(inWords),
   ...enrolmentNotices(inWords),

@@ -38,7 +38,8 @@ export class Accounts {
 
   onReading(attempt: LiveAttempt): void {
     this.noteTerms(attempt)
-    if (attempt.usage) this.meters.get(attempt)?.onReading(this.context.clock.now(), attempt.usage)
+    const { clock } = this.context
+    if (attempt.usage) this.meters.get(attempt)?.onReading(clock.now(), attempt.usage, clock.slackMs)
   }
 
   /** An attempt without a cause never started. */

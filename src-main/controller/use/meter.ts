@@ -78,8 +78,8 @@ export class Meter {
     return true
   }
 
-  onReading(now: number, usage: TaskUsage): void {
-    if (now - this.state.countedUntil > LATE_READING_MS) this.countUntil(now - POLL_MS, null)
+  onReading(now: number, usage: TaskUsage, slackMs = 0): void {
+    if (now - this.state.countedUntil > LATE_READING_MS + slackMs) this.countUntil(now - POLL_MS, null)
     this.countUntil(now, usage)
   }
 

@@ -30,6 +30,7 @@ export function labState({ context, fleet, jobs, members }: Lab): Omit<LabStatus
   return {
     version,
     now: context.clock.now(),
+    isDemo: context.host.isDemo ?? false,
     pid: context.host.pid,
     dataFolder: context.host.dataFolder,
     nodes: nodes.length,
