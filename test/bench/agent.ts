@@ -18,12 +18,12 @@ const procFile = (pid, name) => {
 }
 
 /** CPU milliseconds of a process, and if asked of the children that it has waited for. */
-function cpuOf({ pid }, withChildren) {
+export function cpuOf({ pid }, withChildren) {
   const fields = procFile(pid, 'stat').replace(/.*\) /, '').split(' ')
   return fields.slice(11, withChildren ? 15 : 13).reduce((sum, ticks) => sum + Number(ticks) * 10, 0)
 }
 
-const pssOf = ({ pid }) => Number(/^Pss: +(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024
+export const pssOf = ({ pid }) => Number(/^Pss: +(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024
 const total = (processes, measure) => processes.reduce((sum, each) => sum + measure(each), 0)
 
 /** The agent is everything of the account's but sshd and the workload: its shells, runners and their children. */

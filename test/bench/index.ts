@@ -12,6 +12,7 @@ import { printHeader } from './measure'
 import { onboarding } from './onboarding'
 import { queues } from './queues'
 import { replay } from './replay'
+import { month, rest } from './rest'
 import { scheduler } from './scheduler'
 import { station } from './station'
 import { sweeps } from './sweeps'
@@ -35,6 +36,8 @@ const parts = {
   history,
   backups,
   window,
+  rest,
+  month,
   station,
 }
 const chosen = process.argv.slice(2)

@@ -2,11 +2,11 @@ import { _electron } from '@playwright/test'
 import { PROJECT } from './lab'
 
 /** Starts the real app on the lab's data folder. Whatever goes wrong in its page, or is left unhandled, is added to `errors`. */
-export async function launchApp(lab, { args = [], isAway = false } = {}) {
+export async function launchApp(lab, { args = [], isAway = false, program = PROJECT } = {}) {
   const { DISPLAY, XAUTHORITY } = process.env
   const flags = process.getuid() === 0 ? ['--no-sandbox'] : []
   const app = await _electron.launch({
-    args: [...args, PROJECT, ...flags],
+    args: [...args, program, ...flags],
     env: { ...lab.env, DISPLAY, XAUTHORITY },
   })
   const child = app.process()
