@@ -6,7 +6,7 @@ defineProps<{
   name: string
   label: string
   hint?: string
-  options: string[]
+  options: readonly string[]
   empty?: string
   word?: (option: string) => string
 }>()
