@@ -1,7 +1,7 @@
 import { inWords } from '../contract/words'
 import { problemOf } from '../model/notices'
 import { watchFaults } from '../transports/faults'
-import { hostController, type HostOptions } from '../transports/host'
+import type { HostOptions } from '../transports/host'
 
 export function fail(error: unknown): never {
   console.error(`labyard: ${inWords(problemOf(error))}`)
@@ -14,6 +14,8 @@ export async function serveFolder(dataFolder: string, options?: HostOptions): Pr
     console.error(error)
     process.exit(1)
   })
+  // A station's tasks each start this program, and need no controller.
+  const { hostController } = await import('../transports/host')
   const hosted = await hostController(dataFolder, fail, options)
   const stop = () => {
     hosted.stop()

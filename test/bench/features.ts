@@ -6,7 +6,9 @@ import { failedJobs, fill, heldJobs, publicKey, USUAL } from './feature-lab'
 import { median, millisecondsOf, report } from './measure'
 import { leafNumber } from './trees'
 
-const [SCALE, RUNS, DELAY_MS] = [10, 3, 50]
+const [SCALE, DELAY_MS] = [10, 50]
+/** Over the link the round trips count for most, and they do not vary. */
+const RUNS = { near: 3, far: 1 }
 const LINK = `${DELAY_MS} ms link`
 const UNITS = { history: 'jobs', chosen: 'jobs', failed: 'jobs', megabytes: 'MB' }
 
@@ -73,10 +75,11 @@ async function timeLab(lab, scale) {
       })
   }
 
-  await timeAll('', RUNS)
+  await timeAll('', RUNS.near)
   await moveToStation(lab, 'hub', { delayMs: DELAY_MS })
   await lab.call('nodes.drain', { name: 'hub' })
-  await timeAll(`, ${LINK}`, RUNS)
+  note(`The first command, which opens a gate, ${LINK}`, await timed(lab, ['status']))
+  await timeAll(`, ${LINK}`, RUNS.far)
   note(`Taking this lab back, ${LINK}`, await millisecondsOf(() => lab.call('computer.takeBack')))
   await lab.killController()
   return times
