@@ -19,6 +19,9 @@ export const lab = clientOver({
 /** The call did not reach the controller, and is worth making again once that is back. */
 export const isAway = ({ code }: Problem): boolean => code === 'controllerAway' || code === 'controllerGone'
 
+/** A busy lab changes all the time, so news waits until its last answer is this many times as old as it took to get. */
+const REST = { factor: 8, mostMs: 1000 }
+
 /** The answer to a call, asked for again whenever its input or one of its topics changes. A null input asks nothing. */
 export function useLive<M extends Method>(
   method: M,
@@ -33,15 +36,19 @@ export function useLive<M extends Method>(
   const problem = shallowRef<Problem>()
   let requests = 0
   let wasAway = false
+  let restsUntil = 0
+  let timer: ReturnType<typeof setTimeout> | undefined
 
   async function refresh(): Promise<void> {
     // One call is under way at a time, and it is made again if anything changed meanwhile.
     if (++requests > 1) return
     for (let answered = 0; answered < requests;) {
       answered = requests
+      const askedAt = performance.now()
       try {
         const asked = input()
         data.value = asked ? await lab.call(method, asked) : undefined
+        restsUntil = performance.now() + Math.min(REST.mostMs, REST.factor * (performance.now() - askedAt))
         problem.value = undefined
         wasAway = false
       } catch (error) {
@@ -54,11 +61,19 @@ export function useLive<M extends Method>(
     requests = 0
   }
 
+  function refreshWhenRested(): void {
+    timer ??= setTimeout(() => {
+      timer = undefined
+      void refresh()
+    }, restsUntil - performance.now())
+  }
+
+  onScopeDispose(() => clearTimeout(timer))
   watch(input, refresh, { immediate: true })
   onScopeDispose(
     lab.onEvent((event) => {
       if (event.type !== 'changed') return
-      if (wasAway || event.topics.some((topic) => topics.includes(topic))) void refresh()
+      if (wasAway || event.topics.some((topic) => topics.includes(topic))) refreshWhenRested()
     }),
   )
   return { data, problem, refresh }
