@@ -51,9 +51,14 @@ export async function rest(lab) {
   const { readyNodes } = await lab.call('lab.status')
   if (readyNodes < NODES) throw new Error(`Only ${readyNodes} nodes are ready`)
   report('Controller at rest, 50 nodes over SSH, CPU', percent, '% of a core', { aim: 3 })
-  report(`The same, most resident memory, in ${processes.length} process(es)`, megabytes(rss), ' MB', {
-    aim: 150,
-  })
+  report(
+    `The same, most resident memory, started by Node.js ${await lab.sh('node --version')}`,
+    megabytes(rss),
+    ' MB',
+    {
+      aim: 150,
+    },
+  )
   report('The same, as PSS', megabytes(pss), ' MB')
   if (processes.length > 1)
     report('The same, resident in the command that waits for it', megabytes(rssOf(processes[1])), ' MB')
