@@ -42,7 +42,7 @@ export const RESEARCH: Habit[] = [
     job: job('Score a checkpoint', 'python score.py', 'learning.language', 2, 8, { gpuMemoryMiB: 8192 }),
   },
   {
-    ...{ member: 'otter', perDay: 16, minutes: 200 },
+    ...{ member: 'otter', perDay: 10, minutes: 200 },
     job: job('Align reads', './align.sh', 'biology.genomes', 16, 48),
   },
   {
@@ -55,7 +55,7 @@ export const RESEARCH: Habit[] = [
   },
   {
     ...{ member: 'newt', perDay: 6, minutes: 70 },
-    job: job('Bootstrap', 'Rscript bootstrap.R', 'general', 4, 4, sweepOf(12)),
+    job: job('Bootstrap', 'Rscript bootstrap.R', 'general', 4, 4, sweepOf(8)),
   },
 ]
 
@@ -67,10 +67,10 @@ export const ERRANDS: Habit[] = [
   },
   {
     ...{ member: 'newt', perDay: 1400, minutes: 0.7 },
-    job: job('Draw figures', 'Rscript figures.R', 'general', 1, 1),
+    job: job('Draw figures', 'Rscript figures.R', 'general', 2, 1),
   },
   {
     ...{ member: 'wren', perDay: 500, minutes: 1.5 },
-    job: job('Clean samples', 'python clean.py', 'biology.folding', 1, 2, sweepOf(4)),
+    job: job('Clean samples', 'python clean.py', 'biology.folding', 2, 2, sweepOf(4)),
   },
 ]

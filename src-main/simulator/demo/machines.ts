@@ -32,7 +32,7 @@ export const MACHINES: Record<string, Build> = {
   boreas: { cores: 32, memoryGiB: 128, cards: { count: 2, model: 'NVIDIA GeForce RTX 4090', memoryGiB: 24 } },
   cirrus: { cores: 48, memoryGiB: 192 },
   dune: { cores: 32, memoryGiB: 512 },
-  // Too small for the members' long jobs, so that a visitor's first one need not wait behind them.
+  // Members ask for CPUs in pairs, so one is always left here for a visitor's first job.
   ember: { cores: 4, memoryGiB: 16, cpuMilli: 3500 },
   'fox-desk': {
     ...{ cores: 16, memoryGiB: 64, owner: 'fox' },
