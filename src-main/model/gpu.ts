@@ -68,7 +68,7 @@ export function isModel(card: Pick<Card, 'model'>, asked: string): boolean {
 export const suits = (card: Card, { memoryMiB = 0, model }: CardRequest): boolean =>
   !card.partitioned && card.memoryMiB >= memoryMiB && (model === undefined || isModel(card, model))
 
-export const PARTS = 1024
+const PARTS = 1024
 
 /** A share as a part of a GPU. Binary fractions add up exactly, so sums of them do not drift. */
 export const partOfCard = (memoryMiB: number, cardMiB: number): number =>

@@ -1,4 +1,4 @@
-import type { Resources } from '../model/resources'
+import { fits, largerOf, noResources, type Resources } from '../model/resources'
 import { reserveAhead } from './claims'
 import { walkLine, type LineVisitor } from './ordering/line'
 import { chooseSpot, type Spot } from './placement/choose'
@@ -19,18 +19,18 @@ interface Start {
 export class Serving implements LineVisitor<Start> {
   /** Some waiting task could not start, so the next to start may be passing it. */
   private hasSkipped = false
-  private readonly trees: Partition['trees']
+  private mostFree = noResources()
 
   constructor(
     private readonly round: Round,
     private readonly partition: Partition,
-  ) {
-    this.trees = partition.trees
-  }
+  ) {}
 
   serveAll(): void {
     const { partition, round } = this
+    const { plain, withCards } = partition.trees
     while (partition.root.seats > 0) {
+      this.mostFree = largerOf(plain.mostFree, withCards.mostFree)
       const next = this.isOpen(partition.root) ? walkLine(round, partition, this) : undefined
       if (!next) return
       if (!this.hasSkipped || !reserveAhead(round, next.seat)) round.run(next.seat, next.spot)
@@ -42,7 +42,7 @@ export class Serving implements LineVisitor<Start> {
   }
 
   isLaneOpen(lane: Lane): boolean {
-    return this.mayStart(lane.parkedIn, lane.seats[0].need)
+    return this.mayStart(lane.parkedIn, lane)
   }
 
   visit(lane: Lane): Start | undefined {
@@ -65,8 +65,7 @@ export class Serving implements LineVisitor<Start> {
 
   /** The most that any node has free turns most of a full lab's tasks away at a glance. */
   private mayStart(parkedIn: number, need: Resources): boolean {
-    const { plain, withCards } = this.trees
-    const may = parkedIn !== this.round.ledger.epoch && (plain.mayHold(need) || withCards.mayHold(need))
+    const may = parkedIn !== this.round.ledger.epoch && fits(need, this.mostFree)
     this.hasSkipped ||= !may
     return may
   }

@@ -10,6 +10,7 @@ import { labWeek } from './lab-week'
 import { logs } from './logs'
 import { printHeader } from './measure'
 import { onboarding } from './onboarding'
+import { packing } from './packing'
 import { queues } from './queues'
 import { replay } from './replay'
 import { month, rest } from './rest'
@@ -30,6 +31,7 @@ const parts = {
   logs,
   agent,
   scheduler,
+  packing,
   queues,
   'lab-week': labWeek,
   replay,

@@ -15,21 +15,21 @@ export async function medianOf(runs, measure) {
   return median(values.slice(1))
 }
 
-const figure = (value, unit) => `${Number(value.toPrecision(3)).toLocaleString('en')}${unit}`
+const figure = (value, unit, digits = 3) => `${Number(value.toPrecision(digits)).toLocaleString('en')}${unit}`
 
 export function printHeader() {
   console.log('| Measure | Labyard | Aim | Peer | Labyard ÷ peer |\n| --- | --- | --- | --- | --- |')
 }
 
-function peerCells(value, unit, [name, own]) {
+function peerCells(value, unit, [name, own], digits) {
   if (typeof own === 'string') return [`${name}: ${own}`, '']
-  return [`${name}: ${figure(own, unit)}`, figure(value / own, '')]
+  return [`${name}: ${figure(own, unit, digits)}`, figure(value / own, '', digits)]
 }
 
 /** `peer` is a name and its figure from the same run, or why it has none. `aimRatio` sets the aim by that figure. */
-export function report(measure, value, unit, { peer, aimRatio, aim = aimRatio * peer?.[1] } = {}) {
-  const cells = [measure, figure(value, unit), aim ? figure(aim, unit) : '']
-  cells.push(...(peer ? peerCells(value, unit, peer) : ['', '']))
+export function report(measure, value, unit, { peer, digits, aimRatio, aim = aimRatio * peer?.[1] } = {}) {
+  const cells = [measure, figure(value, unit, digits), aim ? figure(aim, unit) : '']
+  cells.push(...(peer ? peerCells(value, unit, peer, digits) : ['', '']))
   console.log(`| ${cells.join(' | ')} |`)
 }
 

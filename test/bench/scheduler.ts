@@ -1,8 +1,8 @@
 import { VirtualLab } from '../lab/virtual-lab'
-import { median, millisecondsOf, report, reportSizes } from './measure'
+import { median, medianOf, millisecondsOf, report, reportSizes } from './measure'
 import { leafNumber, planWith, QUEUE_COUNTS } from './trees'
 
-const [NODES, TASKS] = [50, 10_000]
+const [NODES, QUEUES, TASKS] = [50, 100, 10_000]
 
 /** A fixed sequence, so that every run has the same workload. */
 function picker() {
@@ -10,11 +10,14 @@ function picker() {
   return (count) => (state = (state * 48_271) % 2_147_483_647) % count
 }
 
-function backlog(queues) {
+function backlog(queues, scale = 1) {
   const pick = picker()
-  const nodes = Array.from({ length: NODES }, (_, index) => [`n${index}`, { cpus: 32, memoryMiB: 131_072 }])
+  const nodes = Array.from({ length: NODES * scale }, (_, index) => [
+    `n${index}`,
+    { cpus: 32, memoryMiB: 131_072 },
+  ])
   const lab = new VirtualLab(planWith(queues), Object.fromEntries(nodes))
-  for (let task = 0; task < TASKS; task++) {
+  for (let task = 0; task < TASKS * scale; task++) {
     const shape = { cpus: 2 ** pick(4), memoryMiB: 1024 * 2 ** pick(5), restartable: pick(4) === 0 }
     lab.submit({
       queue: leafNumber(pick(queues)),
@@ -24,6 +27,40 @@ function backlog(queues) {
     })
   }
   return lab
+}
+
+/** Placements a second in the one pass that fills an empty lab. */
+function fillingRate(scale) {
+  const { scheduler } = backlog(QUEUES, scale)
+  const start = performance.now()
+  const { decisions } = scheduler.pass(0)
+  return (decisions.length * 1000) / (performance.now() - start)
+}
+
+/** The same until half have run, counting their ends too. Between passes the oldest `part` of those that run ends. */
+function drainingRate(scale, part) {
+  const { scheduler } = backlog(QUEUES, scale)
+  const running = []
+  const start = performance.now()
+  let ended = 0
+  for (let now = 0; ended < (TASKS * scale) / 2; now += 10) {
+    for (const { kind, booking } of scheduler.pass(now).decisions) if (kind === 'start') running.push(booking)
+    for (const booking of running.slice(ended, ended + Math.max(1, part * (running.length - ended)))) {
+      scheduler.release(booking, now)
+      scheduler.removeJob(booking.seat.job.demand.id)
+      ended++
+    }
+  }
+  return (running.length * 1000) / (performance.now() - start)
+}
+
+async function reportRates(measure, rateAt, aim) {
+  const [usual, large] = [await medianOf(15, () => rateAt(1)), await medianOf(3, () => rateAt(10))]
+  report(`Scheduler: placements a second, ${measure}`, usual, '', { aim })
+  report('The same at ten times the nodes and tasks', large, '', {
+    aim: usual / 2,
+    peer: ['50 nodes', usual],
+  })
 }
 
 /** Times the scheduler's own work, without the virtual lab's. */
@@ -70,7 +107,10 @@ async function gpuPlacementsPerSecond(nodeCount) {
 }
 
 export async function scheduler() {
-  timePasses(QUEUE_COUNTS[0])
+  await reportRates('as a tenth of the tasks end at a time', (scale) => drainingRate(scale, 0.1), 80_000)
+  await reportRates('filling an empty lab', fillingRate, 80_000)
+  const singly = await medianOf(3, () => drainingRate(1, 0))
+  report('Scheduler: placements a second, with a pass after each single end', singly, '')
   const results = QUEUE_COUNTS.map(timePasses)
   const of = (key) => results.map((result) => result[key])
   reportSizes('Scheduler: placements a second, filling an empty lab', of('rate'), '')

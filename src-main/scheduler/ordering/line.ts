@@ -22,14 +22,18 @@ function walkLanes<Found>(
   leaf: QueueShare,
   visitor: LineVisitor<Found>,
 ): Found | undefined {
-  const [lanes, ordering] = [contenders(ledger, leaf, now), orderingOf({ leaf })]
+  const ordering = orderingOf({ leaf })
+  const files = ordering.strict ? contenders(ledger, leaf, now).map((lane) => [lane]) : leaf.lanes.files
   let first: Lane | undefined
-  for (const lane of lanes)
-    if (visitor.isLaneOpen(lane) && (!first || ordering.compare(lane.seats[0], first.seats[0], now) < 0))
-      first = lane
+  for (const file of files)
+    for (const lane of file) {
+      if (!visitor.isLaneOpen(lane)) continue
+      if (!first || ordering.compare(lane.seats[0], first.seats[0], now) < 0) first = lane
+      break
+    }
   let found = first && visitor.visit(first)
   if (!first || found !== undefined) return found
-  const rest = lanes.filter((lane) => lane !== first && visitor.isLaneOpen(lane))
+  const rest = files.flat().filter((lane) => lane !== first && visitor.isLaneOpen(lane))
   for (const lane of rest.sort((a, b) => ordering.compare(a.seats[0], b.seats[0], now)))
     if ((found = visitor.visit(lane)) !== undefined) break
   return found

@@ -6,7 +6,7 @@ import type { Seat } from '../state'
 export interface Ordering {
   /**
    * Negative if `a` goes first. Jobs that differ only in age are never compared: the older goes first.
-   * So a job's age may raise it, but never lower it.
+   * So a job's age may raise it, but never lower it, and what its tasks ask for plays no part.
    */
   compare(a: Seat, b: Seat, now: number): number
   /** Nothing overtakes a job that waits for room. */

@@ -51,7 +51,7 @@ export function compareStandings(a: QueueShare, ofA: Standing, b: QueueShare, of
 
 function oldestIn({ lanes, children, seats }: QueueShare): number {
   if (seats === 0) return Infinity
-  const ids = [...lanes.all.map((lane) => lane.seats[0].job.demand.id), ...children.map(oldestIn)]
+  const ids = [...lanes.files.map(([lane]) => lane?.oldest ?? Infinity), ...children.map(oldestIn)]
   return ids.reduce((oldest, id) => Math.min(oldest, id))
 }
 

@@ -8,6 +8,7 @@ export type Gone = (holder: Booking | Claim) => boolean
 export const NONE: Gone = () => false
 export const ALL: Gone = () => true
 export const LEAVING: Gone = (holder) => 'state' in holder && holder.state === 'leaving'
+const CLAIMS: Gone = (holder) => 'firm' in holder
 const IDLE_MIB = 64
 /** What is free of a shared card is lost to tasks that need a whole one, so this much of it counts as waste. */
 const BROKEN_WEIGHT = 0.1
@@ -24,6 +25,8 @@ export class Slot {
   reading: CardReading | undefined
   /** The part of it that nothing holds. It is never less than what could really be had. */
   room = 0
+  /** Its free memory when `room` was counted, claims aside. */
+  spareMiB = 0
   readonly bookings = new Set<Booking>()
   readonly claims = new Set<Claim>()
   private readonly outside = new Smoothed()
@@ -47,6 +50,7 @@ export class Slot {
   countRoom(): number {
     let room = this.isUsable ? 1 - (this.isTaken ? partOfCard(this.outsideMiB, this.card.memoryMiB) : 0) : 0
     for (const booking of this.bookings) room -= this.partOf(booking)
+    this.spareMiB = Math.max(0, this.freeMiB(CLAIMS))
     return (this.room = Math.max(0, room))
   }
 
@@ -132,14 +136,10 @@ export class Cards {
   }
 
   /** How much more of the card would go to waste with such a share on it. */
-  wasteAdded({ card, room }: Slot, memoryMiB: number): number {
-    const after = room - partOfCard(memoryMiB, card.memoryMiB)
-    const broken = after - (room < 1 ? room : 0)
-    return (
-      this.mix.leftOver(card.memoryMiB, after) -
-      this.mix.leftOver(card.memoryMiB, room) +
-      BROKEN_WEIGHT * broken
-    )
+  wasteAdded({ card, room, spareMiB }: Slot, memoryMiB: number): number {
+    const leftovers = this.mix.leftoversOn(card.memoryMiB)
+    const wasteIn = (freeMiB: number) => leftovers.within(freeMiB) + (BROKEN_WEIGHT * freeMiB) / card.memoryMiB
+    return wasteIn(Math.max(0, spareMiB - memoryMiB)) - (room < 1 ? wasteIn(spareMiB) : 0)
   }
 
   /** The card that a share would be given, judged quickly by room alone. */
@@ -147,7 +147,7 @@ export class Cards {
     const { memoryMiB = 0 } = request
     let [best, least] = [undefined as Slot | undefined, Infinity]
     for (const slot of this.slots) {
-      if (slot.room < partOfCard(memoryMiB, slot.card.memoryMiB) || !suits(slot.card, request)) continue
+      if ((slot.room < 1 && slot.spareMiB < memoryMiB) || !slot.isUsable || !suits(slot.card, request)) continue
       const waste = this.wasteAdded(slot, memoryMiB)
       if (waste < least) [best, least] = [slot, waste]
     }

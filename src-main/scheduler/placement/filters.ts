@@ -1,3 +1,4 @@
+import { known } from '../../model/known'
 import type { Seat } from '../state'
 import type { Host } from './host'
 
@@ -37,6 +38,11 @@ export function reachOf(seat: Seat, now: number): { steps: Host[][]; widensAt: n
   return { steps: steps.slice(0, reached), widensAt: submittedAt + reached * PREFERENCE_WAIT_MS }
 }
 
+export function reachableHosts(seat: Seat, now: number): Host[] {
+  const { steps } = reachOf(seat, now)
+  return steps.length === 1 ? known(steps[0]) : [...new Set(steps.flat())]
+}
+
 export function usableHosts(seat: Seat, now: number): Host[] {
-  return [...new Set(reachOf(seat, now).steps.flat())].filter((host) => host.ready && mayUse(seat, host))
+  return reachableHosts(seat, now).filter((host) => host.ready && mayUse(seat, host))
 }

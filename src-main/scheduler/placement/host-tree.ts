@@ -31,10 +31,13 @@ export class HostTree {
     })
   }
 
-  /** False only if no node has that much of some resource. */
-  mayHold({ cpuMilli, memoryMiB, gpus }: Resources, branch = 1): boolean {
-    const at = branch * FIELDS
-    return cpuMilli <= this.at(at + CPU) && memoryMiB <= this.at(at + MEMORY) && gpus <= this.at(at + GPUS)
+  /** Of each resource, the most that any node has free. */
+  get mostFree(): Resources {
+    return {
+      cpuMilli: this.at(FIELDS + CPU),
+      memoryMiB: this.at(FIELDS + MEMORY),
+      gpus: this.at(FIELDS + GPUS),
+    }
   }
 
   search(search: HostSearch): void {
@@ -47,8 +50,10 @@ export class HostTree {
   }
 
   private boundOf(search: HostSearch, branch: number): number {
-    if (!this.mayHold(search.need, branch)) return -Infinity
     const at = branch * FIELDS
+    const { cpuMilli, memoryMiB, gpus } = search.need
+    if (cpuMilli > this.at(at + CPU) || memoryMiB > this.at(at + MEMORY) || gpus > this.at(at + GPUS))
+      return -Infinity
     return search.cpuWeight * this.at(at + CPU_PART) + search.memoryWeight * this.at(at + MEMORY_PART)
   }
 

@@ -1,5 +1,5 @@
-import { partOfCard, PARTS, type CardRequest } from '../../model/gpu'
-import { leftoversOf } from './leftovers'
+import type { CardRequest } from '../../model/gpu'
+import { Leftovers } from './leftovers'
 
 /** What a GPU task asks for, and how many recent tasks asked for just that. */
 export interface Shape {
@@ -23,7 +23,7 @@ export class Mix {
   private shapes = new Map<string, Shape>()
   private tasksKnown = 0
   private tasksSince = 0
-  private readonly leftovers = new Map<number, Float64Array>()
+  private readonly leftovers = new Map<number, Leftovers>()
 
   note(shape: Shape): void {
     const key = JSON.stringify([shape.cpuMilli, shape.memoryMiB, shape.cards])
@@ -33,20 +33,17 @@ export class Mix {
     if (this.tasksSince >= this.tasksKnown * GROWTH) this.refresh()
   }
 
-  /** What the usual shares will leave unused of a card of that size, given the part of it that is free. */
-  leftOver(cardMiB: number, room: number): number {
-    if (room <= 0 || room >= 1) return 0
-    let table = this.leftovers.get(cardMiB)
-    if (!table) this.leftovers.set(cardMiB, (table = leftoversOf(this.sharesOf(cardMiB))))
-    return table[Math.floor(room * PARTS)] ?? 0
+  leftoversOn(cardMiB: number): Leftovers {
+    let leftovers = this.leftovers.get(cardMiB)
+    if (!leftovers) this.leftovers.set(cardMiB, (leftovers = new Leftovers(cardMiB, this.sharesOf(cardMiB))))
+    return leftovers
   }
 
   private sharesOf(cardMiB: number): Map<number, number> {
     const shares = new Map<number, number>()
     for (const { cards, tasks } of this.shapes.values()) {
-      if (cards.memoryMiB === undefined || cards.memoryMiB > cardMiB) continue
-      const parts = partOfCard(cards.memoryMiB, cardMiB) * PARTS
-      if (shares.has(parts) || shares.size < SHAPES_USED) shares.set(parts, tasks + (shares.get(parts) ?? 0))
+      const size = cards.memoryMiB ?? Infinity
+      if (size <= cardMiB && (shares.has(size) || shares.size < SHAPES_USED)) shares.set(size, tasks + (shares.get(size) ?? 0))
     }
     return shares
   }

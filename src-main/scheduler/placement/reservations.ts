@@ -1,10 +1,11 @@
+import { known } from '../../model/known'
 import { addTo, dominantShare, fits, sumResources, type Resources } from '../../model/resources'
 import { orderingOf } from '../ordering/orderings'
 import { compareStandings, standing, standingOf } from '../ordering/siblings'
 import { occupied } from '../queues/usage'
 import { isPreemptible, type Booking, type Claim, type Seat } from '../state'
 import { ALL } from './cards'
-import { usableHosts } from './filters'
+import { mayUse, reachableHosts } from './filters'
 import type { Host } from './host'
 import { hasTraffic } from './traffic'
 
@@ -17,26 +18,29 @@ function endsBy({ seat, state, yieldsTo, startedAt, pausedMs }: Booking, waiting
 
 /** When there will be room for the seat's task, if those that run end as `endOf` says. */
 function roomBy(seat: Seat, host: Host, endOf: (booking: Booking) => number): number {
-  const room = { ...host.free }
-  const endings = [...host.bookings]
-    .map((booking) => ({ booking, at: endOf(booking) }))
-    .filter(({ at }) => at < Infinity)
-  const gone = new Set<Booking | Claim>()
-  const hasRoom = () => fits(seat.need, room) && host.hasCardsFor(seat, (booking) => gone.has(booking))
-  let time = 0
-  for (const { booking, at } of endings.sort((a, b) => a.at - b.at)) {
-    if (hasRoom()) break
-    addTo(room, booking.held)
-    gone.add(booking)
-    time = at
+  const endings: { booking: Booking; at: number }[] = []
+  for (const booking of host.bookings) endings.push({ booking, at: endOf(booking) })
+  const { cpuMilli, memoryMiB, gpus } = host.free
+  const room = { cpuMilli, memoryMiB, gpus }
+  const isGone = (holder: Booking | Claim) => 'state' in holder && endOf(holder) <= time
+  let time = -Infinity
+  // A few endings are usually enough, so they are picked one by one and not sorted.
+  while (!fits(seat.need, room) || !host.hasCardsFor(seat, isGone)) {
+    let next = Infinity
+    for (const { at } of endings) if (at > time && at < next) next = at
+    if (next === Infinity) return Infinity
+    for (const { booking, at } of endings) if (at === next) addTo(room, booking.held)
+    time = next
   }
-  return hasRoom() ? time : Infinity
+  return Math.max(0, time)
 }
 
 /** For choosing a node only: a task without a limit is taken to run as long again as it has so far. */
 export function likelyWait(seat: Seat, host: Host, now: number): number {
-  const likelyEnd = (booking: Booking) =>
-    endsBy(booking, seat) < Infinity ? endsBy(booking, seat) : 2 * now - booking.startedAt
+  const likelyEnd = (booking: Booking) => {
+    const end = endsBy(booking, seat)
+    return end < Infinity ? end : 2 * now - booking.startedAt
+  }
   return Math.max(0, roomBy(seat, host, likelyEnd) - now)
 }
 
@@ -109,10 +113,29 @@ export function passClaims(seat: Seat, host: Host, now: number, own?: Claim): 'f
   return seat.job.demand.restartable && isPreemptible(seat) && !own ? reservation : undefined
 }
 
+/** In a larger lab a reservation chooses among this many nodes, and among others if it is looked at again. */
+const MOST_COMPARED = 24
+
 /** The node, not yet reserved, that will have room soonest or else lacks least. */
 export function hostToReserve(seat: Seat, now: number): Host | undefined {
-  const options = usableHosts(seat, now)
-    .filter((host) => host.claims.every(({ firm }) => firm) && host.couldHold(seat))
-    .map((host) => ({ host, time: likelyWait(seat, host, now), coverage: host.coverage(seat.need) }))
-  return options.sort((a, b) => (a.time === b.time ? b.coverage - a.coverage : a.time - b.time))[0]?.host
+  const hosts = reachableHosts(seat, now)
+  const first =
+    hosts.length > MOST_COMPARED ? (seat.job.demand.id + Math.floor(now / 1000)) * MOST_COMPARED : 0
+  let best: Host | undefined
+  let [soonest, compared] = [Infinity, 0]
+  for (let step = 0; step < hosts.length && compared < MOST_COMPARED; step++) {
+    const host = known(hosts[(first + step) % hosts.length])
+    if (!host.ready || host.claims.some(({ firm }) => !firm) || !mayUse(seat, host) || !host.couldHold(seat))
+      continue
+    compared++
+    const time = likelyWait(seat, host, now)
+    if (
+      best &&
+      (time > soonest || (time === soonest && host.coverage(seat.need) <= best.coverage(seat.need)))
+    )
+      continue
+    best = host
+    soonest = time
+  }
+  return best
 }

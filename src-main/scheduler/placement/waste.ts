@@ -42,7 +42,7 @@ export class Waste {
     let [gpus, whole, withinCard] = [request?.count ?? 0, request?.count ?? 0, 0]
     if (request?.memoryMiB !== undefined) {
       const slot = cards.leastWasteful(request)
-      // Room is rounded, so this makes the node the last choice and does not rule it out.
+      // Whether it fits is not decided here, so this only makes the node the last choice.
       if (!slot) return MAX_CARDS
       gpus = partOfCard(request.memoryMiB, slot.card.memoryMiB)
       whole = Number(slot.room === 1)

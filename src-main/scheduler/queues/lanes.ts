@@ -1,9 +1,14 @@
 import { known } from '../../model/known'
+import type { Resources } from '../../model/resources'
 import type { Demand, Seat } from '../state'
 
 /** Waiting jobs that differ only in age. If the oldest cannot start, none can, so a pass looks only at it. */
-export interface Lane {
+export interface Lane extends Resources {
   seats: [Seat, ...Seat[]]
+  /** The id of its first job. This and the amounts are copies, as they are read for every lane in every pass. */
+  oldest: number
+  file: Lane[]
+  fileKey: string
   parkedIn: number
 }
 
@@ -26,30 +31,69 @@ export function laneOf(demand: Demand): string {
   ])
 }
 
+/** No ordering looks at what a task asks for, so one member's jobs of one priority and length go by age. */
+function fileOf({ lane, paused, priority, job: { demand } }: Seat): string {
+  if (paused || demand.taskCount > 1) return lane
+  return JSON.stringify([demand.member, priority, demand.timeLimitSeconds ?? demand.pastSeconds])
+}
+
 export class Lanes {
-  /** In no order. */
-  readonly all: Lane[] = []
+  /** Each file has its lanes in the order in which they are served. The files are in no order. */
+  readonly files: Lane[][] = []
   private readonly byKey = new Map<string, Lane>()
+  private readonly filesByKey = new Map<string, Lane[]>()
+
+  get all(): Lane[] {
+    return [...this.byKey.values()]
+  }
 
   enter(seat: Seat): void {
     const lane = this.byKey.get(seat.lane)
+    if (!lane) return this.open(seat)
     const { id } = seat.job.demand
-    if (lane) lane.seats.splice(lane.seats.findLastIndex(({ job }) => job.demand.id < id) + 1, 0, seat)
-    else {
-      const opened: Lane = { seats: [seat], parkedIn: -1 }
-      this.byKey.set(seat.lane, opened)
-      this.all.push(opened)
-    }
+    lane.seats.splice(lane.seats.findLastIndex(({ job }) => job.demand.id < id) + 1, 0, seat)
+    if (lane.seats[0] === seat) this.refile(lane)
   }
 
   leave(seat: Seat): void {
     const lane = known(this.byKey.get(seat.lane))
     const { seats } = lane
-    if (seats.length === 1) {
-      this.byKey.delete(seat.lane)
-      this.all[this.all.indexOf(lane)] = known(this.all.at(-1))
-      this.all.pop()
-    } else if (seats[0] === seat) seats.shift()
-    else seats.splice(seats.lastIndexOf(seat), 1)
+    if (seats.length === 1) return this.close(lane)
+    if (seats[0] !== seat) return void seats.splice(seats.lastIndexOf(seat), 1)
+    seats.shift()
+    this.refile(lane)
+  }
+
+  private open(seat: Seat): void {
+    const fileKey = fileOf(seat)
+    let file = this.filesByKey.get(fileKey)
+    if (!file) {
+      this.filesByKey.set(fileKey, (file = []))
+      this.files.push(file)
+    }
+    const { cpuMilli, memoryMiB, gpus } = seat.need
+    const lane: Lane = { seats: [seat], parkedIn: -1, cpuMilli, memoryMiB, gpus, oldest: 0, file, fileKey }
+    this.byKey.set(seat.lane, lane)
+    file.push(lane)
+    this.refile(lane, file.length - 1)
+  }
+
+  private close(lane: Lane): void {
+    const { file } = lane
+    this.byKey.delete(lane.seats[0].lane)
+    file.splice(file.indexOf(lane), 1)
+    if (file.length > 0) return
+    this.filesByKey.delete(lane.fileKey)
+    this.files[this.files.indexOf(file)] = known(this.files.at(-1))
+    this.files.pop()
+  }
+
+  private refile(lane: Lane, place = lane.file.indexOf(lane)): void {
+    const { file } = lane
+    const oldest = (lane.oldest = lane.seats[0].job.demand.id)
+    for (let next; (next = file[place + 1]) && next.oldest < oldest;) file[place++] = next
+    for (let before; place > 0 && (before = file[place - 1]) && before.oldest > oldest;)
+      file[place--] = before
+    file[place] = lane
   }
 }

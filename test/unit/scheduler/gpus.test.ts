@@ -142,3 +142,31 @@ test('two claims for one model each take a task from a card of that model', () =
   lab.run(22)
   expect([owed.running, ...borrowers.map(({ preempted }) => preempted)]).toEqual([2, 2, 0])
 })
+
+test('small shares leave room beside them for the large ones that the lab has seen', () => {
+  const lab = labWith(...Array(8).fill({ memoryMiB: 10_240 }))
+  lab.start({ gpuMemoryMiB: 7000, seconds: 1, tasks: 16 })
+  lab.run(10)
+  // The fullest card with room would take three small ones, and three large ones would find no card.
+  const jobs = [3000, 7000].map((gpuMemoryMiB) => lab.start({ gpuMemoryMiB, tasks: 8 }))
+  expect(jobs.map(({ running }) => running)).toEqual([8, 8])
+})
+
+test('a task that any card would do leaves free the model that others ask for', () => {
+  for (const nodes of [
+    { a: { gpus: [A100] }, b: { gpus: [{}] } },
+    { b: { gpus: [{}] }, a: { gpus: [A100] } },
+  ]) {
+    const lab = new VirtualLab(oneQueue(), nodes)
+    lab.start({ gpus: 1, gpuModel: 'A100', seconds: 1 })
+    expect(lab.run(5).start({ gpus: 1 }).nodes).toEqual(['b'])
+  }
+})
+
+test('a task that needs many CPUs for its card goes where it strands no other card', () => {
+  const lab = new VirtualLab(oneQueue(), {
+    thin: { cpus: 16, gpus: [{}, {}] },
+    fat: { cpus: 64, gpus: [{}, {}, {}] },
+  })
+  expect(lab.start({ gpus: 1, cpus: 16 }).nodes).toEqual(['fat'])
+})

@@ -85,3 +85,18 @@ test('relabelling a node leaves its tasks running and its sums right', () => {
     lab.scheduler.ledger.partition('fast').root.used.cpuMilli,
   ]).toEqual([2, 'noNodeMatches', 0])
 })
+
+test('in a large lab the one node with room is found, wherever it stands', () => {
+  for (const roomy of [0, 137, 299]) {
+    // The others have either the CPUs or the memory, so no branch of the search can be ruled out.
+    const sizeOf = (index) => ({
+      cpus: index % 2 || index === roomy ? 8 : 1,
+      memoryMiB: index % 2 && index !== roomy ? 2048 : 65_536,
+    })
+    const lab = new VirtualLab(
+      oneQueue(),
+      Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`n${index}`, sizeOf(index)])),
+    )
+    expect(lab.start({ cpus: 8, memoryMiB: 8192 }).nodes).toEqual([`n${roomy}`])
+  }
+})
