@@ -138,7 +138,8 @@ export class Cards {
   /** How much more of the card would go to waste with such a share on it. */
   wasteAdded({ card, room, spareMiB }: Slot, memoryMiB: number): number {
     const leftovers = this.mix.leftoversOn(card.memoryMiB)
-    const wasteIn = (freeMiB: number) => leftovers.within(freeMiB) + (BROKEN_WEIGHT * freeMiB) / card.memoryMiB
+    const wasteIn = (freeMiB: number) =>
+      leftovers.within(freeMiB) + (BROKEN_WEIGHT * freeMiB) / card.memoryMiB
     return wasteIn(Math.max(0, spareMiB - memoryMiB)) - (room < 1 ? wasteIn(spareMiB) : 0)
   }
 
@@ -147,7 +148,8 @@ export class Cards {
     const { memoryMiB = 0 } = request
     let [best, least] = [undefined as Slot | undefined, Infinity]
     for (const slot of this.slots) {
-      if ((slot.room < 1 && slot.spareMiB < memoryMiB) || !slot.isUsable || !suits(slot.card, request)) continue
+      if ((slot.room < 1 && slot.spareMiB < memoryMiB) || !slot.isUsable || !suits(slot.card, request))
+        continue
       const waste = this.wasteAdded(slot, memoryMiB)
       if (waste < least) [best, least] = [slot, waste]
     }

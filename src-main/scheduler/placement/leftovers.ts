@@ -12,7 +12,10 @@ interface Share {
 const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b))
 
 /** For each amount of room, the most that shares in it can be worth, and one of the shares that reach it. */
-function bestFillings(shares: Share[], cardUnits: number): { worth: Float64Array; last: (Share | undefined)[] } {
+function bestFillings(
+  shares: Share[],
+  cardUnits: number,
+): { worth: Float64Array; last: (Share | undefined)[] } {
   const worth = new Float64Array(cardUnits + 1)
   const last = new Array<Share | undefined>(cardUnits + 1).fill(undefined)
   for (const share of shares) {

@@ -43,7 +43,8 @@ export class Mix {
     const shares = new Map<number, number>()
     for (const { cards, tasks } of this.shapes.values()) {
       const size = cards.memoryMiB ?? Infinity
-      if (size <= cardMiB && (shares.has(size) || shares.size < SHAPES_USED)) shares.set(size, tasks + (shares.get(size) ?? 0))
+      if (size <= cardMiB && (shares.has(size) || shares.size < SHAPES_USED))
+        shares.set(size, tasks + (shares.get(size) ?? 0))
     }
     return shares
   }
