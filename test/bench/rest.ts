@@ -1,6 +1,8 @@
+import { execFile } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { clientOver } from '../../src-main/contract/api'
@@ -65,6 +67,11 @@ export async function rest(lab) {
 }
 
 export async function month(lab) {
+  // What other parts have left behind is freed bit by bit, which would hide a leak.
+  if (process.argv.slice(2).join() !== 'month') {
+    const { stdout } = await promisify(execFile)(process.execPath, [process.argv[1], 'month'])
+    return console.log(stdout.match(/^\| Heap.*/gm).join('\n'))
+  }
   setFlagsFromString('--expose-gc')
   const collect = runInNewContext('gc')
   const heapNow = () => {
@@ -72,7 +79,6 @@ export async function month(lab) {
     const { heapUsed, external } = process.memoryUsage()
     return (heapUsed + external) / 1e6
   }
-  const ofTheBench = heapNow()
   const clock = new FastClock(Date.now())
   const store = new Store(join(lab.folder, 'month.sqlite'), {
     defer: queueMicrotask,
@@ -88,11 +94,11 @@ export async function month(lab) {
   const heaps = []
   for (let week = 0; week < 4; week++) {
     await clock.runUntil(clock.now() + 7 * DAY_MS, STEP_MS)
-    heaps.push(heapNow() - ofTheBench)
+    heaps.push(heapNow())
   }
   const [newest] = await clientOver(controller.openSession({ kind: 'owner' })).call('jobs.list', { limit: 1 })
   report(
-    `The controller’s data on the heap after four simulated weeks, 50 nodes, ${newest.id.toLocaleString('en')} jobs`,
+    `Heap of the controller and the bench after four simulated weeks, 50 nodes, ${newest.id.toLocaleString('en')} jobs`,
     heaps[3],
     ' MB',
     {
