@@ -6,8 +6,8 @@ import { sshPeer } from './ssh-peer'
 
 const NODES = 4
 const ROUNDS = 25
-/** The peers look for work on a timer. Submitting just after the last job ended would always miss it by most. */
-const LONGEST_PAUSE_MS = 300
+/** How often each peer looks for work. Labyard has no such timer, and gets the same pauses as pueue. */
+const PERIOD_MS = { slurm: 1000, pueue: 300 }
 /** Enough jobs to fill the nodes about sixteen times. */
 const [WIDE, NARROW] = [
   { cpus: 32, count: 2000 },
@@ -24,14 +24,21 @@ async function latencyOf(runAndRead) {
   return Number(await runAndRead()) / 1e6 - before
 }
 
+/** The rounds are spread evenly over a timer's period. Back to back, they would all meet it at about the same point. */
+function atEvenPhases(periodMs, measure) {
+  return async (step) => {
+    const phaseMs = (step * periodMs) / ROUNDS
+    await sleep(periodMs - ((now() - phaseMs) % periodMs))
+    return measure()
+  }
+}
+
 /** The median of each, after a round that warms up. They take turns, so that all meet the same noise. */
 async function mediansOf(measures) {
   const values = measures.map(() => [])
   for (let round = 0; round <= ROUNDS; round++) {
-    for (const [at, measure] of measures.entries()) {
-      await sleep(Math.random() * LONGEST_PAUSE_MS)
-      values[at].push(await measure())
-    }
+    // A stride, so that a timer's slow drift cannot keep step with the phase.
+    for (const [at, measure] of measures.entries()) values[at].push(await measure((round * 7) % ROUNDS))
   }
   return values.map((all) => median(all.slice(1)))
 }
@@ -69,11 +76,13 @@ async function wideLab(lab) {
 async function compareLatency(lab, slurm) {
   const pueue = await pueueWith(lab, NODES * NARROW.cpus)
   const logOf = async (id) => lab.log((await lab.ended(id)).id)
+  const throughApi = async () => logOf(await lab.submit('', { command: { argv: STAMP } }))
+  const throughCommand = async () => logOf(await lab.submitted('--', ...STAMP))
   const [ofSlurm, api, ofPueue, command] = await mediansOf([
-    slurm.latency,
-    () => latencyOf(async () => logOf(await lab.submit('', { command: { argv: STAMP } }))),
-    pueue.latency,
-    () => latencyOf(async () => logOf(await lab.submitted('--', ...STAMP))),
+    atEvenPhases(PERIOD_MS.slurm, slurm.latency),
+    atEvenPhases(PERIOD_MS.pueue, () => latencyOf(throughApi)),
+    atEvenPhases(PERIOD_MS.pueue, pueue.latency),
+    atEvenPhases(PERIOD_MS.pueue, () => latencyOf(throughCommand)),
   ])
   await pueue.stop()
   report('Submit to start, API', api, ' ms', { peer: [slurm.name, ofSlurm], aimRatio: 1 / 10 })
