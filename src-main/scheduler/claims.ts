@@ -20,6 +20,9 @@ function moveIfStuck(round: Round, claim: Claim): void {
   const { ledger, now } = round
   const { seat, host, since, moves } = claim
   if (now - since < FIRST_PATIENCE_MS * 2 ** moves) return
+  // A look weighs every task on many nodes.
+  if (Math.abs(now - (claim.lookedAt ?? since)) < FIRST_PATIENCE_MS) return
+  claim.lookedAt = now
   const other = hostToReserve(seat, now)
   if (!other || likelyWait(seat, other, now) * 2 >= likelyWait(seat, host, now)) return
   ledger.countClaim(claim, -1)

@@ -111,6 +111,8 @@ export interface Claim {
   since: number
   /** How often it has given up one node for another. */
   moves: number
+  /** When it last looked for a better one. */
+  lookedAt?: number
 }
 
 export interface Decision {

@@ -42,22 +42,18 @@ export function packedBy(cost, nodes, offered) {
 /** The node with least left, counting CPUs against 128 and GPUs against 8, and its fullest card. */
 export const bestFit = (_, after) => after.cpu / 128_000 + sum(after.cards) / 8000
 
-/** Weng et al., USENIX ATC 2023: the least rise in the free GPU that a task drawn from the commonest 95% could not use. */
+/** Weng et al., USENIX ATC 2023: the least rise in the free GPU that a task drawn from the mix could not use. */
 export function fragmentationDescent(tasks) {
-  const groups = [...Map.groupBy(tasks, ({ cpu, cards, milli }) => `${cpu} ${cards} ${milli}`).values()]
-  let covered = 0
-  const typical = groups
-    .sort((a, b) => b.length - a.length)
-    .filter(({ length }) => (covered += length) - length < 0.95 * tasks.length)
-    .map((group) => ({ ...group[0], weight: group.length }))
-  function unusable({ cpu, cards }) {
+  const groups = [...Map.groupBy(tasks, ({ cpu, memory, cards, milli }) => `${cpu} ${memory} ${cards} ${milli}`).values()]
+  const typical = groups.map((group) => ({ ...group[0], weight: group.length }))
+  function unusable({ cpu, memory, cards }) {
     const free = sum(cards)
     let total = 0
     for (const task of typical) {
       let [small, index] = [0, 0]
       while (index < cards.length && cards[index] < task.milli) small += cards[index++]
       total +=
-        task.weight * (task.cards === 0 || task.cpu > cpu || cards.length - index < task.cards ? free : small)
+        task.weight * (task.cards === 0 || task.cpu > cpu || task.memory > memory || cards.length - index < task.cards ? free : small)
     }
     return total
   }
