@@ -1,4 +1,4 @@
-import { expectedOf } from '../controller/jobs/expected'
+import { expectedOf, guardedFrom } from '../controller/jobs/expected'
 import { plainDemand } from '../controller/jobs/offers'
 import { POLL_MS } from '../controller/nodes/polling'
 import { known } from '../model/known'
@@ -144,7 +144,7 @@ export class LabyardPolicy implements Policy {
   }
 
   private guard(machine: Machine): void {
-    const excessOf = ({ load, record }: Run) => load.memoryMiB - record.booked.memoryMiB
+    const excessOf = (run: Run) => run.load.memoryMiB - guardedFrom(known(this.bookings.get(run)))
     const over = [...this.simulation.runsOn(machine)].filter((run) => excessOf(run) > 0)
     const isStrict = (run: Run) => known(this.bookings.get(run)).seat.leaf.queue.settings.strictMemory
     for (const run of over.sort((a, b) => excessOf(b) - excessOf(a)))

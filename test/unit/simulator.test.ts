@@ -117,6 +117,12 @@ describe('real use', () => {
       [2, 110, 120],
     ])
   })
+
+  test('the guard may still stop it for being over its request', () => {
+    const hungry = (at) => job({ at, command: 'train', use: [using(1, 600)] })
+    const nodes = [node({ outside: [using(0, 500, 105)] })]
+    expect(outcomes(run([hungry(0), hungry(100)], { nodes })).at(-1)).toEqual([1, 'guarded'])
+  })
 })
 
 test('every job runs once for its length, and no node or card ever holds too much', () => {

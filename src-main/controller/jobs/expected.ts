@@ -1,5 +1,6 @@
 import type { Expected, JobSpec } from '../../model/job'
 import { READING_NOISE } from '../../model/reading'
+import type { Booking } from '../../scheduler/state'
 import type { PastUse } from '../../store/use-table'
 import { plainDemand, type DemandingJob, type DemandSources } from './offers'
 
@@ -29,3 +30,7 @@ export function expectedOf(context: Sources, job: DemandingJob & { spec: JobSpec
   }
   return Object.keys(expected).length > 0 ? expected : undefined
 }
+
+/** The memory above which the guard may stop a task. Were what earlier runs add safe too, a full node might have none to stop. */
+export const guardedFrom = ({ request, seat: { job } }: Booking): number =>
+  (job.demand.expected?.memoryMiB ? job.demand.request : request).memoryMiB

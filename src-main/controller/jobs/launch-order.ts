@@ -4,13 +4,14 @@ import { asksFolder, attemptFolder, nodePath, workFolder } from '../../model/nod
 import { textsFor } from '../../model/parameters'
 import { formatCpus } from '../../model/units'
 import type { Allowance, LaunchOrder, Readying } from '../../nodes/executor'
+import { guardedFrom } from './expected'
 import type { LiveAttempt } from './live-job'
 
 export function allowanceOf({ record, booking }: LiveAttempt): Allowance {
   const { memoryMiB } = booking.request
   const ratio = booking.seat.leaf.queue.settings.virtualMemoryRatio
   return {
-    memoryMiB,
+    memoryMiB: record.grant.size ? memoryMiB : guardedFrom(booking),
     virtualMiB: ratio === null ? undefined : Math.ceil(memoryMiB * ratio),
     cores: record.grant.cores,
   }
