@@ -34,8 +34,10 @@ export function packedBy(cost, nodes, offered) {
         if (!best || price < best.price) best = { state, after, price }
       }
     }
-    if (best) [count(best.state, -1), count(best.after, 1)]
-    return best
+    if (!best) return false
+    count(best.state, -1)
+    count(best.after, 1)
+    return true
   })
 }
 
