@@ -1,5 +1,5 @@
 // Two published policies, written from their descriptions. A node's cards are the thousandths free on each, least first.
-const sum = (values) => values.reduce((a, b) => a + b, 0)
+import { sum } from '../lab/packing'
 
 /** Each way in which the cards could hold the task. */
 function cardsAfter(cards, task) {
@@ -46,7 +46,9 @@ export const bestFit = (_, after) => after.cpu / 128_000 + sum(after.cards) / 80
 
 /** Weng et al., USENIX ATC 2023: the least rise in the free GPU that a task drawn from the mix could not use. */
 export function fragmentationDescent(tasks) {
-  const groups = [...Map.groupBy(tasks, ({ cpu, memory, cards, milli }) => `${cpu} ${memory} ${cards} ${milli}`).values()]
+  const groups = [
+    ...Map.groupBy(tasks, ({ cpu, memory, cards, milli }) => `${cpu} ${memory} ${cards} ${milli}`).values(),
+  ]
   const typical = groups.map((group) => ({ ...group[0], weight: group.length }))
   function unusable({ cpu, memory, cards }) {
     const free = sum(cards)
@@ -55,7 +57,10 @@ export function fragmentationDescent(tasks) {
       let [small, index] = [0, 0]
       while (index < cards.length && cards[index] < task.milli) small += cards[index++]
       total +=
-        task.weight * (task.cards === 0 || task.cpu > cpu || task.memory > memory || cards.length - index < task.cards ? free : small)
+        task.weight *
+        (task.cards === 0 || task.cpu > cpu || task.memory > memory || cards.length - index < task.cards
+          ? free
+          : small)
     }
     return total
   }

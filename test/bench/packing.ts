@@ -1,33 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { runScenario } from '../../src-main/simulator/scenario'
+import { arrivals, gpusOf, packedByLabyard, percentAllocated, readTrace, sum } from '../lab/packing'
 import { seeded } from '../simulation/virtual-clock'
 import { report } from './measure'
 import { bestFit, fragmentationDescent, packedBy } from './packing-peers'
-
-const TRACE = process.env.LABYARD_TRACE ?? '../shared/traces'
-const CARD_MIB = 16_000
-
-const sum = (values) => values.reduce((a, b) => a + b, 0)
-const gpusOf = ({ cards, milli }) => (cards * milli) / 1000
-
-function readTrace() {
-  const rows = (name) =>
-    readFileSync(join(TRACE, name), 'utf8')
-      .trim()
-      .split('\n')
-      .slice(1)
-      .map((line) => line.split(',').map(Number))
-  return {
-    nodes: rows('openb_node_list_gpu_node.csv').map(([, cpu, memory, cards]) => ({ cpu, memory, cards })),
-    tasks: rows('openb_pod_list_default.csv').map(([, cpu, memory, cards, milli]) => ({
-      cpu,
-      memory,
-      cards,
-      milli,
-    })),
-  }
-}
 
 /** A lab of 200 unlike machines, and 30 kinds of task of which a few are common. Each seed has other kinds. */
 function madeUp(seed) {
@@ -46,32 +20,6 @@ function madeUp(seed) {
   return { nodes, tasks: Array.from({ length: 2000 }, () => kinds[Math.floor(random() ** 2 * kinds.length)]) }
 }
 
-/** The tasks in a random order, then random repeats, until they ask for 130% of the GPUs. */
-function arrivals({ nodes, tasks }, seed) {
-  const random = seeded(seed)
-  const shuffled = tasks.map((task) => [random(), task]).sort(([a], [b]) => a - b)
-  const offered = []
-  for (let left = 1.3 * sum(nodes.map(({ cards }) => cards)); left > 0; left -= gpusOf(offered.at(-1)))
-    offered.push(shuffled[offered.length]?.[1] ?? tasks[Math.floor(random() * tasks.length)])
-  return offered
-}
-
-/** Through `labyard simulate`'s own code, with a new lab's settings. */
-function packedByLabyard(nodes, offered) {
-  const { tasks } = runScenario({
-    dropUnplaced: true,
-    nodes: nodes.map(({ cpu, memory, cards }, index) => ({
-      ...{ name: `n${index}`, cpus: cpu / 1000, memoryMiB: memory },
-      gpus: Array(cards).fill({ model: 'GPU', memoryMiB: CARD_MIB }),
-    })),
-    jobs: offered.map(({ cpu, memory, cards, milli }, at) => ({
-      ...{ at, seconds: 1e6, cpus: cpu / 1000, memoryMiB: memory },
-      ...(cards === 1 && milli < 1000 ? { gpuMemoryMiB: (milli * CARD_MIB) / 1000 } : { gpus: cards }),
-    })),
-  })
-  return tasks.map(({ job }) => offered[job])
-}
-
 function compare(name, seeds, workloadOf, aim) {
   const runs = Array.from({ length: seeds }, (_, index) => {
     const workload = workloadOf(index + 1)
@@ -80,7 +28,7 @@ function compare(name, seeds, workloadOf, aim) {
       packedByLabyard(nodes, offered),
       packedBy(fragmentationDescent(tasks), nodes, offered),
       packedBy(bestFit, nodes, offered),
-    ].map((placed) => (100 * sum(placed.map(gpusOf))) / sum(nodes.map(({ cards }) => cards)))
+    ].map((placed) => percentAllocated(nodes, placed))
   })
   const [own, descent, fit] = [0, 1, 2].map((column) => sum(runs.map((run) => run[column])) / seeds)
   const range = [Math.min, Math.max]
@@ -97,8 +45,6 @@ function compare(name, seeds, workloadOf, aim) {
 
 export function packing() {
   compare('made-up labs and mixes', 10, madeUp)
-  if (!existsSync(TRACE))
-    return console.log(`| GPUs allocated in the trace: not run, as there is no ${TRACE} | | | | |`)
   const { nodes, tasks } = readTrace()
   compare('the trace', 10, () => ({ nodes, tasks }), 95.4)
   const withMore = (isMore, times) => () => ({
