@@ -44,13 +44,19 @@ async function run(dataFolder: string, options: HostOptions): Promise<void> {
   })
   app.on('will-quit', () => hosted.stop())
 
+  let demo: Promise<BrowserWindow> | undefined
   async function switchDemo(): Promise<void> {
-    const demo = await openDemoWindow()
-    const own = window
-    if (!own || own.isDestroyed()) return
-    demo.setBounds(own.getBounds())
-    own.hide()
-    demo.on('closed', () => own.isDestroyed() || own.show())
+    const isNew = !demo
+    const shown = await (demo ??= openDemoWindow())
+    if (isNew)
+      shown.on('closed', () => {
+        demo = undefined
+        if (window?.isDestroyed() === false) window.show()
+      })
+    if (!window || window.isDestroyed()) return
+    shown.setBounds(window.getBounds())
+    window.hide()
+    shown.focus()
   }
   function showWindow(): void {
     if (!window || window.isDestroyed())

@@ -2,6 +2,7 @@ type None = Record<string, never>
 
 export interface SimulationNotices {
   scenarioNotJson: { file: string; detail: string }
+  scenarioNotUtf8: { file: string }
   badScenario: { place: string; detail: string }
   scenarioKeysIgnored: { keys: string[] }
   simulationTooLong: { most: number }

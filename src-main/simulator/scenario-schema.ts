@@ -89,7 +89,9 @@ export function checkedScenario(input: unknown): { scenario: Scenario; notices: 
   for (const [index, { name }] of nodes.entries())
     if (names.size === names.add(name).size)
       throw refusalAt(['nodes', index, 'name'], `Another node is named "${name}".`)
-  for (const [index, { gpus, gpuMemoryMiB, node }] of jobs.entries()) {
+  for (const [index, { gpus, gpuMemoryMiB, gpuModel, node }] of jobs.entries()) {
+    if (gpuModel && !gpus && !gpuMemoryMiB)
+      throw refusalAt(['jobs', index, 'gpuModel'], 'Give "gpus" or "gpuMemoryMiB" with it.')
     if (gpuMemoryMiB && gpus && gpus > 1)
       throw refusalAt(['jobs', index, 'gpus'], '"gpuMemoryMiB" asks for part of one card, not of several.')
     if (node && !names.has(node)) throw refusalAt(['jobs', index, 'node'], `No node is named "${node}".`)

@@ -53,10 +53,11 @@ const deleting = ref(false)
 
 const saveTable = async () => local('saveText', `job-${id}-tasks.csv`, await lab.call('jobs.csv', { id }))
 
-async function download(part?: Pick<DownloadRequest, 'task' | 'attempt' | 'only'>): Promise<void> {
-  const folder = await local('chooseFolder')
-  if (folder) downloading.value = { id, folder, ...part }
-}
+const download = (part?: Pick<DownloadRequest, 'task' | 'attempt' | 'only'>) =>
+  action.run(async () => {
+    const folder = await local('chooseFolder')
+    if (folder) downloading.value = { id, folder, ...part }
+  })
 </script>
 
 <template>

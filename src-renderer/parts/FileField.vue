@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { t } from '../app/i18n'
+import { useAction } from '../app/action'
+import { say, t } from '../app/i18n'
 import { local } from '../app/local'
 import TextField from './TextField.vue'
 
@@ -7,13 +8,12 @@ import TextField from './TextField.vue'
 const { chooser } = defineProps<{ name: string; label: string; chooser: 'chooseKeyFile' | 'chooseRuntime' }>()
 const path = defineModel<string>({ required: true })
 
-async function choose(): Promise<void> {
-  path.value = (await local(chooser)) ?? path.value
-}
+const choosing = useAction()
+const choose = () => choosing.run(async () => (path.value = (await local(chooser)) ?? path.value))
 </script>
 
 <template>
-  <TextField v-model="path" :name="name" :label="label">
+  <TextField v-model="path" :name="name" :label="label" :hint="choosing.problem && say(choosing.problem)">
     <button type="button" @click="choose">{{ t('submit.browse') }}</button>
   </TextField>
 </template>

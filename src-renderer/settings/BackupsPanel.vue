@@ -34,7 +34,7 @@ async function restore(): Promise<void> {
   <section v-if="view" class="panel stack narrow" :aria-label="t('backups.title')">
     <h2>{{ t('backups.title') }}</h2>
     <p class="muted">{{ t('backups.lead') }}</p>
-    <ProblemNote :problem="view.failure" />
+    <ProblemNote :problem="view.failure ?? making.problem" />
     <ProblemNote :problem="planning.problem" />
     <table v-if="shown.length > 0">
       <thead>

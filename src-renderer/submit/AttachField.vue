@@ -5,6 +5,7 @@ import { computed, shallowRef } from 'vue'
 import type { FolderSummary } from '../../src-main/contract/bridge'
 import { problemOf, type Problem } from '../../src-main/model/notices'
 import { formatBytes } from '../../src-main/model/units'
+import { useAction } from '../app/action'
 import { say, t } from '../app/i18n'
 import { local, useTransfer } from '../app/local'
 import TextField from '../parts/TextField.vue'
@@ -12,6 +13,7 @@ import { draft } from './draft'
 
 const TYPING_PAUSE_MS = 300
 const surveying = useTransfer()
+const choosing = useAction()
 const found = shallowRef<{ path: string; summary?: FolderSummary; problem?: Problem }>()
 const path = computed(() => draft.value.folder.trim())
 const keepsSnapshot = computed(() => path.value === draft.value.editing?.upload?.folder)
@@ -29,7 +31,7 @@ async function measure(): Promise<void> {
 watchDebounced([path, keepsSnapshot], measure, { debounce: TYPING_PAUSE_MS, immediate: true })
 
 const hint = computed(() => {
-  if (!path.value) return t('submit.attachHint')
+  if (!path.value) return choosing.problem ? say(choosing.problem) : t('submit.attachHint')
   if (keepsSnapshot.value) return t('submit.keepsSnapshot')
   const { summary, problem } = current.value ?? {}
   if (!summary) return problem ? say(problem) : t('submit.measuring')
@@ -56,9 +58,8 @@ const hint = computed(() => {
     .join(' ')
 })
 
-async function choose(): Promise<void> {
-  draft.value.folder = (await local('chooseFolder')) ?? draft.value.folder
-}
+const choose = () =>
+  choosing.run(async () => (draft.value.folder = (await local('chooseFolder')) ?? draft.value.folder))
 </script>
 
 <template>

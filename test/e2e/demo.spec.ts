@@ -34,6 +34,10 @@ test('the demo is labelled, pretends to run a job, refuses a real machine, and l
   await button(page, 'Submit').click()
   await expect(page.getByRole('log')).toContainText('This task is simulated. Nothing is run.')
 
+  await goTo(page, 'Submit a job')
+  await button(page, 'Choose…').click()
+  await expect(page.locator('.field', { has: button(page, 'Choose…') })).toContainText('The demo')
+
   await goTo(page, 'Nodes')
   await button(page, 'Disk free').click()
   await expect(page.locator('tbody tr').first()).toContainText('ember')

@@ -16,6 +16,8 @@ const MOST_REASONS = 10
 async function readScenario(files: Files, file: string): Promise<unknown> {
   const { SCENARIO_LIMITS } = await import('../../simulator/scenario-schema')
   const text = await files.read(file, SCENARIO_LIMITS.megabytes)
+  // What PowerShell saves as UTF-16 has a zero after each letter.
+  if (text.includes('\0')) throw new Refusal('scenarioNotUtf8', { file })
   let scenario: { queues?: unknown } | null
   try {
     scenario = JSON.parse(text) as typeof scenario

@@ -11,6 +11,7 @@ export interface Shape {
 
 const [SHAPES_KEPT, SHAPES_USED] = [256, 24]
 const HALF_LIFE_TASKS = 2000
+const FORGOTTEN_BELOW = 0.01
 /** One large sweep must not wipe out what is known of everyone else's work. */
 const MOST_TASKS_OF_A_JOB = 100
 /** The usual shapes are worked out again whenever the tasks seen have grown by this part. */
@@ -51,7 +52,10 @@ export class Mix {
 
   private refresh(): void {
     const kept = 0.5 ** (this.tasksSince / HALF_LIFE_TASKS)
-    const commonest = [...this.shapes].sort(([, a], [, b]) => b.tasks - a.tasks).slice(0, SHAPES_KEPT)
+    const commonest = [...this.shapes]
+      .filter(([, { tasks }]) => tasks > FORGOTTEN_BELOW)
+      .sort(([, a], [, b]) => b.tasks - a.tasks)
+      .slice(0, SHAPES_KEPT)
     this.shapes = new Map(commonest.map(([key, shape]) => [key, { ...shape, tasks: shape.tasks * kept }]))
     this.usual = [...this.shapes.values()].slice(0, SHAPES_USED)
     this.tasksKnown = (this.tasksKnown + this.tasksSince) * kept

@@ -1,5 +1,6 @@
 import { known } from '../../model/known'
 import type { Resources } from '../../model/resources'
+import { orderingOf } from '../ordering/orderings'
 import type { Demand, Seat } from '../state'
 
 /** Waiting jobs that differ only in age. If the oldest cannot start, none can, so a pass looks only at it. */
@@ -32,8 +33,9 @@ export function laneOf(demand: Demand): string {
 }
 
 /** No ordering looks at what a task asks for, so one member's jobs of one priority and length go by age. */
-function fileOf({ lane, paused, priority, job: { demand } }: Seat): string {
-  if (paused || demand.taskCount > 1) return lane
+function fileOf({ lane, leaf, paused, priority, job: { demand } }: Seat): string {
+  // In turns, a job that was preempted stands behind younger ones.
+  if (paused || demand.taskCount > 1 || orderingOf({ leaf }).sliced) return lane
   return JSON.stringify([demand.member, priority, demand.timeLimitSeconds ?? demand.pastSeconds])
 }
 

@@ -84,6 +84,17 @@ test('round robin pauses and resumes in turn, and every task gets its whole runn
   expect(turns).toEqual(['1@0', '2@10', '3@20', '1@30', '2@40', '3@50', '1@60', '2@65', '3@70'])
 })
 
+test('under round robin a preempted job stands behind a younger one that has waited longer', () => {
+  const plan = planOf(['a', 'b'].map((name) => queue(name, 50, { ordering: 'roundRobin' })))
+  const lab = new VirtualLab(plan, { n: { cpus: 8 } })
+  lab.start({ queue: 'a', cpus: 6, seconds: 300 })
+  lab.run(1).start({ queue: 'a', cpus: 6, seconds: 100, restartable: true })
+  lab.run(2).start({ queue: 'b', cpus: 4, seconds: 20, restartable: true })
+  const younger = lab.run(12).start({ queue: 'a', cpus: 6, seconds: 100 })
+  lab.run()
+  expect(younger.startedAt).toBe(155)
+})
+
 test('a paused task keeps its memory, so no more take turns than fit', () => {
   const lab = new VirtualLab(oneQueue({ ordering: 'roundRobin', sliceSeconds: 10 }), {
     n: { cpus: 1, memoryMiB: 2000 },

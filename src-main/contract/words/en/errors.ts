@@ -5,7 +5,7 @@ import { amountOf, cardsInWords, count, whoIn } from './jobs'
 
 export const inputErrors: Words<InputErrors> = {
   badRequest: ({ field, detail }) => `The request is not valid${field && ` at ${field}`}. ${detail}`,
-  badCpus: ({ text }) => `"${text}" is not a number of CPUs. Write it like 4 or 0.5.`,
+  badCpus: ({ text }) => `"${text}" is not a number of CPUs. Write one above zero, like 4 or 0.5.`,
   badMemory: ({ text }) => `"${text}" is not an amount of memory. Give a unit, like 512M or 4G.`,
   badDuration: ({ text }) => `"${text}" is not a length of time. Write it like 90m, 2h or 1:30:00.`,
   badRate: ({ text }) => `"${text}" is not a rate. Give a unit, like 200M for MiB a second, or 1 Gbit/s.`,

@@ -3,6 +3,7 @@ import type { Words } from '../catalogue'
 
 export const simulationNotices: Words<SimulationNotices> = {
   scenarioNotJson: ({ file, detail }) => `${file} is not JSON. ${detail}`,
+  scenarioNotUtf8: ({ file }) => `${file} is not UTF-8 text. Save it with the encoding UTF-8.`,
   badScenario: ({ place, detail }) => `The scenario is not valid${place && ` at ${place}`}. ${detail}`,
   scenarioKeysIgnored: ({ keys }) =>
     `These keys mean nothing in a scenario, and are ignored: ${keys.join(', ')}.`,
