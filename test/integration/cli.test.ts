@@ -127,6 +127,7 @@ test('simulate takes its queues from a Hadoop file beside the scenario, and name
     'queues.xml': CAPACITY_FILE,
     'good.json': JSON.stringify({ nodes, jobs, queues: 'queues.xml' }),
     'cut.json': '{"nodes": [',
+    'wide.json': Buffer.from('\ufeff{}', 'utf16le'),
   })
   // The queue may have 8 of the 10 CPUs.
   expect((await lab.json('simulate', `${folder}/good.json`)).tasks).toMatchObject([
@@ -138,4 +139,5 @@ test('simulate takes its queues from a Hadoop file beside the scenario, and name
     code: 1,
     stderr: expect.stringContaining('cut.json is not JSON'),
   })
+  expect((await lab.cli('simulate', `${folder}/wide.json`)).stderr).toContain('wide.json is not UTF-8 text')
 })
