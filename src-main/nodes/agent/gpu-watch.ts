@@ -57,8 +57,7 @@ export class GpuWatch {
 
   async settled(uuids: string[]): Promise<GpuReading> {
     const isClearing = (card: CardReading) =>
-      uuids.includes(card.uuid) &&
-      (this.lags(card) || card.processes.some(({ attemptId }) => this.ended.has(attemptId ?? '')))
+      uuids.includes(card.uuid) && (this.lags(card) || this.holdsEnded(card))
     for (; ; await sleep(CLEARING_POLL_MS)) {
       const reading = await this.fresh()
       if (!this.unedited.some(isClearing)) return reading
@@ -99,6 +98,8 @@ export class GpuWatch {
     })
     this.answeredAt = Date.now()
     this.tookMs = reading.gpuProblem ? 0 : this.answeredAt - askedAt
+    // Totals and processes are two calls, and what an ended task has left may go between them.
+    for (const card of this.unedited) if (this.holdsEnded(card)) this.leftAt.set(card.uuid, this.answeredAt)
     this.unedited = reading.cards
     for (const process of reading.cards.flatMap(({ processes }) => processes))
       process.attemptId ??= this.owners.get(process.pid) ?? null
@@ -108,6 +109,10 @@ export class GpuWatch {
       this.lags(card) ? (this.latest.cards.find(({ uuid }) => uuid === card.uuid) ?? card) : card,
     )
     return (this.latest = without({ ...reading, cards }, this.ended))
+  }
+
+  private holdsEnded({ processes }: CardReading): boolean {
+    return processes.some(({ attemptId }) => this.ended.has(attemptId ?? ''))
   }
 
   /** It looks busy with no process to show for it, just after one has left. */
