@@ -59,6 +59,7 @@ function addJobs(store, now) {
         sequel: null,
         nodeId,
         nodeName: 'node-12',
+        account: null,
         bootId: 'b'.repeat(36),
       },
       ...{ root: `/home/lab/.labyard/labyard-${nodeId}`, confirmed: true, intent: 'run', ...times },
