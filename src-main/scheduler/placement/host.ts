@@ -108,8 +108,7 @@ export class Host {
       this.used.cpuMilli += sign * (booking.state === 'paused' ? 0 : booking.usage.cpuMilli)
       this.used.memoryMiB += sign * booking.usage.memoryMiB
     }
-    this.waste.forget()
-    if (booking.cards.length === 0) return this.onRoomChanged()
+    if (booking.cards.length === 0) return this.noteRoom()
     this.cards.book(booking, sign)
     this.countCards()
   }
@@ -174,8 +173,12 @@ export class Host {
 
   private countCards(): void {
     this.free.gpus = this.cards.countRoom()
-    this.waste.forget()
     this.outside.gpus = Math.max(0, this.offer.gpus - this.booked.gpus - this.free.gpus)
+    this.noteRoom()
+  }
+
+  private noteRoom(): void {
+    this.waste.forget()
     this.onRoomChanged()
   }
 }
