@@ -37,6 +37,7 @@ test('the demo is labelled, pretends to run a job, refuses a real machine, and l
   await goTo(page, 'Submit a job')
   await button(page, 'Choose…').click()
   await expect(page.locator('.field', { has: button(page, 'Choose…') })).toContainText('The demo')
+  await picture(page, 'demo-no-files')
 
   await goTo(page, 'Nodes')
   await button(page, 'Disk free').click()

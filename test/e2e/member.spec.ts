@@ -190,6 +190,17 @@ test('a member joins from their own app, enrols, runs a job as themselves, and i
   await lab.call('members.update', { name: 'ada', admin: true })
   await look('as-admin', button(page, 'Back up now'), ['Take it back', 'Save'])
 
+  const held = await computer.submitted('--hold', '--name', 'theirs', '--memory', '64M', '--', 'true')
+  await goTo(admin, 'Jobs')
+  await admin.getByRole('link', { name: 'theirs' }).click()
+  await button(admin, 'Edit').click()
+  await fillIn(admin, { Command: 'id -un' })
+  await admin.getByRole('checkbox', { name: 'run it under my account' }).check()
+  await picture(admin, 'edit-as-me')
+  await button(admin, 'Save changes').click()
+  await button(admin, 'Release').click()
+  expect(await lab.log((await lab.ended(held)).id)).toBe('lab\n')
+
   const share = button(admin, 'Run members’ jobs under this node’s account…')
   await openNode(admin, 'hub')
   await expect(share).toBeDisabled()
